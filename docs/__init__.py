@@ -1,0 +1,1 @@
+"""The manual, installed as genegui.manual so that Help works offline."""

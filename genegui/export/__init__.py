@@ -1,0 +1,1 @@
+"""Files that leave the app: project, tables, figures and report."""

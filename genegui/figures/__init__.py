@@ -1,0 +1,1 @@
+"""One builder for each figure, serving the screen, the report and image export."""
