@@ -1,0 +1,93 @@
+"""What the names of columns and classes say about them."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+PATIENT_WORDS = "patient subject individual donor participant person animal mouse pair"
+BATCH_WORDS = "batch"
+SPLIT_WORDS = "split partition"
+CLASS_WORDS = (
+    "class label group condition diagnosis phenotype disease subtype cancer tumor tumour outcome response "
+    "responder genotype treatment status tissue type target category relapse recurrence"
+)
+"""The likeliest name of a class column comes first."""
+NUISANCE_WORDS = (
+    "age sex gender date plate lane run replicate rep site center centre ethnicity race file files filename "
+    "weight height bmi rin purity library libsize flowcell well platform fold cohort dataset"
+)
+_OTHER_SAMPLE_WORDS = (
+    "sample stage grade dose time timepoint survival os pfs dfs rfs event censored smoking smoker dead death "
+    "metastasis histology followup labels classes groups"
+)
+_GENE_WORDS = (
+    "gene geneid genename genes probe probeset probeid entrez entrezid entrezgene ensembl refseq hugo hgnc "
+    "symbol accession identifier transcript feature description chr chrom chromosome start end stop strand "
+    "length width position locus biotype unigene uniprot gi gid gweight basemean logfc foldchange pvalue "
+    "pval padj fdr qvalue"
+)
+_QUALIFYING_WORDS = (
+    "id ids no nr num number code name names identifier barcode at of in is to last the years year yrs "
+    "months days weeks kg cm mg overall free vital state clinical cell size score index ref bp effective "
+    "eff exon exonic ncbi stable version title official mean gc content percent total true"
+)
+
+TRAIN_LABELS = frozenset({"train", "training", "training set", "discovery", "learning"})
+TEST_LABELS = frozenset(
+    {"test", "testing", "test set", "validation", "valid", "holdout", "hold out", "held out", "independent"}
+)
+
+
+def words(name: str) -> list[str]:
+    """The words and numbers in a name, in lower case: `PatientID_2` has three."""
+    return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name).lower())
+
+
+class Names:
+    """Recognises names made of at least one key word and otherwise only of qualifying words."""
+
+    def __init__(self, key_words: str, qualifying: str = _QUALIFYING_WORDS) -> None:
+        self._keys = frozenset(key_words.split())
+        self._allowed = self._keys | frozenset(qualifying.split())
+        self._starts = frozenset(word[:2] for word in self._allowed)
+
+    def __contains__(self, name: str) -> bool:
+        if name[:2].lower() not in self._starts or name[-1].isdigit():  # Quickly passes over most genes.
+            return False
+        found = words(name)
+        return self._allowed.issuperset(found) and not self._keys.isdisjoint(found)
+
+
+_ID_WORDS = "id no nr num number code name identifier barcode"
+PATIENT_NAMES = Names(f"{PATIENT_WORDS} patientid subjectid donorid", f"{_ID_WORDS} bcr")
+BATCH_NAMES = Names(BATCH_WORDS, f"{_ID_WORDS} sequencing processing scan lot")
+SPLIT_NAMES = Names(SPLIT_WORDS, "data train test")
+SAMPLE_FIELDS = Names(
+    f"{PATIENT_WORDS} {BATCH_WORDS} {SPLIT_WORDS} {CLASS_WORDS} {NUISANCE_WORDS} {_OTHER_SAMPLE_WORDS} "
+    "patientid subjectid donorid sampleid"
+)
+GENE_FIELDS = Names(_GENE_WORDS)
+ID_NAMES = Names("id ids name names index unnamed row rownames sampleid samples")
+
+
+def is_field(name: str) -> bool:
+    """Whether a row or column of this name describes samples or genes rather than holding expression."""
+    return name in SAMPLE_FIELDS or name in GENE_FIELDS or name in ID_NAMES
+
+
+def find_name(wanted: str, names: Iterable[str]) -> str | None:
+    """The name that matches exactly, or else ignoring case."""
+    matches = [name for name in names if name.casefold() == wanted.strip().casefold()]
+    return wanted if wanted in matches else next(iter(matches), None)
+
+
+def listed(names: Sequence[str], limit: int = 6) -> str:
+    """Names for a message: `“a”, “b” and 3 more`."""
+    shown = [f"“{name if len(name) <= 60 else name[:59] + '…'}”" for name in names[:limit]]
+    if len(names) > limit:
+        shown.append(f"{len(names) - limit:,} more")
+    return " and ".join([", ".join(shown[:-1]), shown[-1]]) if len(shown) > 1 else "".join(shown)
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 gene`, `7,129 genes`."""
+    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
