@@ -1,4 +1,4 @@
-"""The classifiers on offer. Each `build` takes `features`, `classes`, `random_state` and the settings."""
+"""The classifiers on offer. Each `build` takes the training shape, the class count, a seed and the settings."""
 
 from genegui.methods import citations
 from genegui.methods.declaration import Method, Setting, by_key, lazily
@@ -40,7 +40,7 @@ CLASSIFIERS = by_key(
         help="A weighted sum of the genes that can be written out as a formula; small groups count equally.",
         phrase="class-weighted logistic regression with a ridge penalty",
         build=lazily(f"{_ESTIMATORS}:logistic"),
-        settings=(_cost(1.0),),
+        settings=(_cost(0.1),),
     ),
     Method(
         key="svm",

@@ -86,7 +86,7 @@ class Method:
 
 def lazily(target: str, **fixed: Any) -> Callable[..., Any]:
     """A factory that imports `module:name` when first called."""
-    return lambda **settings: resolve_name(target)(**fixed, **settings)
+    return lambda *given, **settings: resolve_name(target)(*given, **fixed, **settings)
 
 
 def by_key(*methods: Method) -> dict[str, Method]:

@@ -1,0 +1,145 @@
+"""A small SVM solver for scoring thousands of gene sets. Tests hold it to scikit-learn's decisions."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from genegui.arrays import Floats, Ints, Mask
+from genegui.methods.kernel import kernel
+
+Singles = NDArray[np.float32]
+
+KERNELS = ("linear", "polynomial", "rbf")
+COST = 1.0
+TOLERANCE = 1e-3  # As in LIBSVM.
+_FAR = np.float32(1e30)
+_MOST_STEPS = 100_000
+
+
+@kernel
+def fill_gram(genes: Singles, chosen: Mask, kind: int, gram: Singles) -> None:
+    """The kernel matrix over the chosen rows of `genes` (genes, samples), with gamma = 1 / genes."""
+    n, picked = len(gram), np.flatnonzero(chosen)
+    for i in range(n):
+        row = gram[i]
+        row[:] = 0
+        for gene in picked:
+            values = genes[gene]
+            factor = values[i]
+            for j in range(n):
+                row[j] += factor * values[j]
+    if kind:
+        gamma, norms = 1 / len(picked), np.diag(gram).copy()
+        for i in range(n):
+            for j in range(n):
+                dot = gram[i, j]
+                gram[i, j] = (
+                    (gamma * dot + 1) ** 2 if kind == 1 else np.exp(gamma * (2 * dot - norms[i] - norms[j]))
+                )
+
+
+@kernel
+def _ordered(value: np.float32) -> np.int32:
+    """An integer that sorts as the float does: LLVM vectorises the maximum of integers, not of floats."""
+    bits = np.float32(value).view(np.int32)
+    return np.int32(bits ^ ((bits >> 31) & 0x7FFFFFFF))
+
+
+@kernel
+def _place_of_largest(values: Singles) -> int:
+    best = np.int32(-(2**31))
+    for k in range(len(values)):
+        best = max(best, _ordered(values[k]))
+    place = np.int32(0)
+    for k in range(len(values)):
+        place = max(place, np.int32(k if _ordered(values[k]) == best else 0))
+    return int(place)
+
+
+@kernel
+def solve(gram: Singles, sign: Singles, alpha: Singles, decision: Singles, scratch: Singles) -> None:
+    """Sequential minimal optimisation with second-order steps (Fan, Chen and Lin 2005).
+
+    `sign` is -1 or 1 for training samples and 0 for the rest. `alpha` (signed) is a feasible start, and
+    is left at the solution. `decision` gets every sample's margin. `scratch` is (4, samples).
+    """
+    n, gradient = len(sign), decision
+    no_rise, no_fall, diagonal, merit = scratch[0], scratch[1], scratch[2], scratch[3]
+    for k in range(n):
+        gradient[k], diagonal[k] = sign[k], gram[k, k]
+        no_rise[k] = 0 if alpha[k] < max(sign[k] * COST, 0) else _FAR
+        no_fall[k] = 0 if alpha[k] > min(sign[k] * COST, 0) else _FAR
+    for i in range(n):
+        if alpha[i]:
+            weight = alpha[i]
+            for k in range(n):
+                gradient[k] -= weight * gram[i, k]
+    for k in range(n):
+        merit[k] = gradient[k] - no_rise[k]
+    for _ in range(_MOST_STEPS):
+        i = _place_of_largest(merit)
+        top, own = merit[i], diagonal[i]
+        for k in range(n):
+            gap = top - gradient[k] - no_fall[k]
+            gap = gap if gap > np.float32(TOLERANCE) else np.float32(0)
+            curvature = own + diagonal[k] - np.float32(2) * gram[i, k]
+            merit[k] = gap * gap / (curvature if curvature > np.float32(1e-6) else np.float32(1e-6))
+        j = _place_of_largest(merit)
+        if merit[j] == 0:
+            break
+        ceiling, floor = np.float32(max(sign[i] * COST, 0)), np.float32(min(sign[j] * COST, 0))
+        room_i, room_j = ceiling - alpha[i], alpha[j] - floor
+        step = min(merit[j] / (top - gradient[j]), room_i, room_j)
+        alpha[i] = ceiling if step == room_i else alpha[i] + step
+        alpha[j] = floor if step == room_j else alpha[j] - step
+        no_rise[i], no_fall[i] = _FAR if step == room_i else 0, 0
+        no_rise[j], no_fall[j] = 0, _FAR if step == room_j else 0
+        for k in range(n):
+            gradient[k] -= step * (gram[i, k] - gram[j, k])
+            merit[k] = gradient[k] - no_rise[k]
+    free, total, highest, lowest = 0, 0.0, -_FAR, _FAR
+    for k in range(n):
+        if no_rise[k] == 0 and no_fall[k] == 0:
+            free, total = free + 1, total + gradient[k]
+        highest, lowest = max(highest, gradient[k] - no_rise[k]), min(lowest, gradient[k] + no_fall[k])
+    bias = total / free if free else (highest + lowest) / 2
+    for k in range(n):
+        decision[k] = sign[k] - gradient[k] + bias
+
+
+@kernel
+def cross_validated_errors(
+    genes: Singles,
+    sets: Mask,
+    limits: Floats,
+    kind: int,
+    y: Ints,
+    fold: Ints,
+    weights: Floats,
+    signs: Singles,
+    alphas: Singles,
+) -> Floats:
+    """The weighted one-versus-one error of each gene set; counting stops once it reaches the set's limit.
+
+    `signs` and `alphas` are (folds, pairs of classes, samples); each fit starts from the one before.
+    """
+    n, classes = signs.shape[2], y.max() + 1
+    gram, scratch = np.empty((n, n), np.float32), np.empty((4, n), np.float32)
+    decision, votes = np.empty(n, np.float32), np.empty((len(y), classes), np.int64)
+    errors = np.zeros(len(sets))
+    for s in range(len(sets)):
+        fill_gram(genes, sets[s], kind, gram)
+        for f in range(len(signs)):
+            if errors[s] >= limits[s]:
+                break
+            votes[:] = 0
+            pair = 0
+            for earlier in range(classes):
+                for later in range(earlier + 1, classes):
+                    solve(gram, signs[f, pair], alphas[f, pair], decision, scratch)
+                    for k in range(len(y)):
+                        votes[k, later if decision[k] > 0 else earlier] += 1
+                    pair += 1
+            for k in range(len(y)):
+                if fold[k] == f and votes[k].argmax() != y[k]:
+                    errors[s] += weights[k]
+    return errors
