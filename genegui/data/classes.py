@@ -58,7 +58,8 @@ def _score(name: str, column: Sequence[str]) -> float:
         repeats = 1 < len(counts) < counts.total()
         return (hint + repeats) / 10 if repeats or (hint and len(counts) > 1) else hint / 10 - 2
     numeric = all(re.fullmatch(r"[-\d.,/ ]+", text) for text in counts)
-    penalty = 0.5 * is_part_of_name(name) + 0.5 * numeric + min(len(counts) / 40, 0.8)
+    prose = min(map(len, counts)) > 40
+    penalty = 0.5 * is_part_of_name(name) + 0.5 * numeric + 0.8 * prose + min(len(counts) / 40, 0.8)
     if not _NUISANCE_WORDS.isdisjoint(found):
         hint = 0
     return 2.2 + 2 * covered + hint - penalty
@@ -89,7 +90,10 @@ def suggest_merges(counts: Mapping[str, int]) -> tuple[tuple[str, str], ...]:
 
 def _alike(first: str, second: str, rare: bool) -> bool:
     # Signs stay, because ER+ and ER- are different classes.
-    a, b = (re.sub(r"[\s_.]|(?<=\w)-(?=\w)", "", s.casefold()).replace("our", "or") for s in (first, second))
+    a, b = (
+        re.sub(r"[\s_.]|(?<=[^\Wivx\d])-(?=\w)", "", s.casefold()).replace("our", "or")
+        for s in (first, second)
+    )
     if a == b:
         return True
     marks = r"\d+|[-+]|\b(?:[ivx]+|[a-z]|non?|not)\b|\b(?:non|un)"

@@ -12,6 +12,7 @@ SAMPLE_NAME = "sample name"
 BARCODE_PATIENTS = "patient (from TCGA barcode)"
 _NAME_COLUMNS = ("title", "source name")
 _MAX_WORDS = 12
+_USUAL_REPEATS = 8
 _BARCODE = re.compile(r"(TCGA)[-._](\w\w)[-._]([A-Z0-9]{4})(?:[-._](\d\d))?", re.IGNORECASE)
 _REPLICATE = re.compile(
     r"[\W_]*(?:(?<![a-z])(?:biological |technical )?rep(?:licate)?[\W_]*)?\d+\W*$", re.IGNORECASE
@@ -43,7 +44,9 @@ def derive_columns(names: Sequence[str], columns: Mapping[str, Column]) -> dict[
     sources = {SAMPLE_NAME: tuple(without_file_parts(name)[:300] for name in names)}
     sources |= {key: tuple(text[:300] for text in columns[key]) for key in _NAME_COLUMNS if key in columns}
     derived: dict[str, Column] = {}
-    seen = {_partition(column) for column in columns.values()}
+    seen = {
+        _partition(column) for key, column in columns.items() if key not in (*_NAME_COLUMNS, "description")
+    }
     for source, texts in sources.items():
         for part, column in _parts(texts):
             sizes = Counter(filter(None, column)).values()
@@ -109,14 +112,16 @@ def _patients(sources: Mapping[str, Column], columns: Mapping[str, Column]) -> d
 def _by_stem(texts: Column) -> Column | None:
     """P7_tumour and P7_normal, or P7_rep1 and P7_rep2."""
     keys = tuple(match[1] if (match := _LAST_PART.fullmatch(text)) else text for text in texts)
-    sizes = Counter(keys).values()
-    plausible = len(set(texts)) > len(sizes) >= 3 and max(sizes) < len(sizes)
-    return keys if plausible else None
+    sizes = sorted(Counter(keys).values())
+    if not len(set(texts)) > len(sizes) >= 3:
+        return None
+    # A few huge groups among single samples are classes with a digit in their names, such as E2A-PBX1.
+    return keys if sizes[-1] <= max(_USUAL_REPEATS, 3 * sizes[len(sizes) // 2]) else None
 
 
 def _by_number(texts: Column) -> Iterator[Column]:
     """T7 and N7. Classes that are each numbered from 1 give groups of many sizes, and are passed over."""
-    numbers = [re.findall(r"\d+", text) for text in texts]
+    numbers = [re.findall(r"\d+", re.sub(r"(?i)rep(?:licate)?[\W_]*\d+", "", text)) for text in texts]
     picks: list[Callable[[list[str]], str]] = ["-".join, lambda found: found[0], lambda found: found[-1]]
     for pick in picks:
         keys = tuple(pick(found) if found else text for found, text in zip(numbers, texts, strict=True))

@@ -91,7 +91,7 @@ def _is_test(side: str) -> bool:
 class _Designer:
     def __init__(self, study: Study, spec: StudySpec) -> None:
         self.study, self.spec = study, spec
-        self.source = next((source.name for source in study.sources if source.role == "matrix"), "The study")
+        self.source = study.sources[0].name if study.sources else "The study"
         self.notes: list[str] = []
         self.problems: list[str] = []
         self.labels: tuple[str, ...] = ()
@@ -213,9 +213,8 @@ class _Designer:
                 continue
             spread = self._patients_by_class(patients)
             # A guess from names must leave every class testable. A stated patient is a fact.
-            testable = all(
-                spread[label] >= MIN_CLASS_SIZE for label in sizes if sizes[label] >= MIN_CLASS_SIZE
-            )
+            counts = sorted(spread[label] for label in sizes if sizes[label] >= MIN_CLASS_SIZE)
+            testable = min(counts, default=2) >= 2 and min(counts[-2:], default=3) >= MIN_CLASS_SIZE
             if name in stated or testable:
                 return name
         return None

@@ -48,10 +48,12 @@ class Names:
     def __init__(self, key_words: str, qualifying: str = _QUALIFYING_WORDS) -> None:
         self._keys = frozenset(key_words.split())
         self._allowed = self._keys | frozenset(qualifying.split())
-        self._starts = frozenset(word[:2] for word in self._allowed)
+        self._starts = frozenset(
+            spell(word[:2]) for word in self._allowed for spell in (str.lower, str.upper, str.title)
+        )
 
     def __contains__(self, name: str) -> bool:
-        if name[:2].lower() not in self._starts or name[-1].isdigit():  # Quickly passes over most genes.
+        if name[:2] not in self._starts or name[-1].isdigit():  # Quickly passes over most genes.
             return False
         found = words(name)
         return self._allowed.issuperset(found) and not self._keys.isdisjoint(found)
@@ -66,6 +68,10 @@ SAMPLE_FIELDS = Names(
     "patientid subjectid donorid sampleid"
 )
 GENE_FIELDS = Names(_GENE_WORDS)
+_ID_ENDINGS = frozenset(
+    f"{_ID_WORDS} ids names index sample samples sampleid gene genes geneid probe probeset ref symbol "
+    "accession patient subject feature".split()
+)
 ID_NAMES = Names("id ids name names index unnamed row rownames sampleid samples")
 
 
@@ -74,10 +80,26 @@ def is_field(name: str) -> bool:
     return name in SAMPLE_FIELDS or name in GENE_FIELDS or name in ID_NAMES
 
 
+def names_ids(name: str) -> bool:
+    """Whether a column's name says that it holds IDs."""
+    found = words(name)
+    if found[:1] == ["unnamed"]:
+        return True
+    plain = name.isupper() and len(found) == 1 and found[0] not in ("id", "gene", "sample", "name", "probe")
+    return bool(found) and not plain and not any(map(str.isdigit, found)) and found[-1] in _ID_ENDINGS
+
+
 def find_name(wanted: str, names: Iterable[str]) -> str | None:
-    """The name that matches exactly, or else ignoring case."""
-    matches = [name for name in names if name.casefold() == wanted.strip().casefold()]
-    return wanted if wanted in matches else next(iter(matches), None)
+    """The name that matches exactly, else ignoring case, else as R spells it (`disease.state:ch1`)."""
+
+    def as_r(name: str) -> list[str]:
+        return re.split(r"[\s._]+", re.sub(r"[:_.]ch1$", "", name.strip().casefold()))
+
+    names = list(names)
+    for form in (str, str.casefold, as_r):
+        if matches := [name for name in names if form(name) == form(wanted)]:
+            return matches[0]
+    return None
 
 
 def listed(names: Sequence[str], limit: int = 6) -> str:
