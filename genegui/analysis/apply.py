@@ -58,11 +58,7 @@ def apply_model(
 ) -> Application:
     """Predict the study's samples, or the named ones. `scale` overrides the check that theirs is the model's."""
     progress(0, "Matching genes")
-    rows = (
-        np.arange(len(study.samples))
-        if samples is None
-        else np.array([study.samples.index(s) for s in samples])
-    )
+    rows = np.arange(len(study.samples)) if samples is None else np.array([study.samples.index(s) for s in samples])
     matching = match_genes(dataset, study)
     notes = _check_genes(dataset, result, matching)
     found, genes = matching.found, result.model.genes
@@ -72,9 +68,7 @@ def apply_model(
     if scale is None:
         check_scale(trained[:_CALIBRATION_SAMPLES, found], dataset.scale, as_read[:, found], study.scale)
     elif scale != dataset.scale:
-        notes.append(
-            "The new samples are on another scale than the training samples, which may shift every call."
-        )
+        notes.append("The new samples are on another scale than the training samples, which may shift every call.")
 
     progress(0.3, "Predicting")
     new, trained = _model_values(dataset, result, as_read, trained, found, scale)
@@ -108,9 +102,9 @@ def _check_genes(dataset: Dataset, result: Result, matching: Matching) -> list[s
             f"This model needs the whole array, and the new samples have only {found.sum():,} of its "
             f"{len(found):,} genes. Give the full file, or train a panel-only model, which gets its own estimate."
         )
-    return [
-        f"{counted(len(absent), 'gene')} of the model were absent, and count as their training mean."
-    ] * bool(absent)
+    return [f"{counted(len(absent), 'gene')} of the model were absent, and count as their training mean."] * bool(
+        absent
+    )
 
 
 def _matching_notes(matching: Matching, genes: Ints) -> list[str]:
@@ -143,16 +137,12 @@ def _model_values(
     return new[:, genes], trained[:, genes]
 
 
-def _probabilities(
-    dataset: Dataset, result: Result, new: Floats, notes: list[str], progress: Progress
-) -> Floats:
+def _probabilities(dataset: Dataset, result: Result, new: Floats, notes: list[str], progress: Progress) -> Floats:
     model = result.model
     if model.formula:
         return model.formula.probabilities(new)
     with Engine(dataset, result.recipe, result.groups) as engine:
-        refitted, _, probabilities = engine.final_model(
-            result.pipeline, model.samples, progress, model.genes, new
-        )
+        refitted, _, probabilities = engine.final_model(result.pipeline, model.samples, progress, model.genes, new)
     if not np.allclose(refitted.fitted, model.fitted, atol=1e-6):
         notes.append(
             "Refitted with this version's libraries, the model no longer gives exactly its stored predictions, so "
@@ -173,15 +163,11 @@ def _flags(missing: Mask, unlike: Mask, seen: Mask) -> tuple[str, ...]:
     return tuple(flags)
 
 
-def _given_classes(
-    dataset: Dataset, study: Study, rows: Ints, class_column: str | None, notes: list[str]
-) -> Ints:
+def _given_classes(dataset: Dataset, study: Study, rows: Ints, class_column: str | None, notes: list[str]) -> Ints:
     """Each sample's class by the model's names, or by those that the user renamed or merged into them."""
     as_read = dataset.study.columns.get(dataset.class_column)
     pairs = Counter(
-        zip((as_read[row] for row in dataset.sample_index), dataset.y.tolist(), strict=True)
-        if as_read
-        else ()
+        zip((as_read[row] for row in dataset.sample_index), dataset.y.tolist(), strict=True) if as_read else ()
     )
     number = {label.casefold(): k for (label, k), _ in reversed(pairs.most_common()) if label}
     number |= {name.casefold(): k for k, name in enumerate(dataset.classes)}
@@ -191,15 +177,11 @@ def _given_classes(
         labels = (study.columns[column][row] for row in rows)
         return np.array([number.get(label, number.get(label.casefold(), -1)) for label in labels])
 
-    named = {column.casefold(): column for column in study.columns} | {
-        column: column for column in study.columns
-    }
+    named = {column.casefold(): column for column in study.columns} | {column: column for column in study.columns}
     wanted = class_column or dataset.class_column
     column = named.get(wanted) or named.get(wanted.casefold())
     if column is None and class_column:
-        raise InputError(
-            f"The new samples have no column “{class_column}”. They have: {listed(list(study.columns))}."
-        )
+        raise InputError(f"The new samples have no column “{class_column}”. They have: {listed(list(study.columns))}.")
     if column is None:
         # Codes such as 0 and 1 could be anything, so only words may point to an unnamed class column.
         if any(len(name) < 2 or name.isdigit() for name in dataset.classes):
@@ -210,9 +192,7 @@ def _given_classes(
         notes.append(f"The known classes were taken from the column “{column}”.")
     y = numbered(column)
     if unknown := sorted({study.columns[column][row] for row in rows[y < 0]} - {""}):
-        notes.append(
-            f"The model knows no class {listed(unknown)}; those samples are predicted but not scored."
-        )
+        notes.append(f"The model knows no class {listed(unknown)}; those samples are predicted but not scored.")
     return y
 
 

@@ -50,9 +50,7 @@ def _duplicates(dataset: Dataset, logged: Floats, group: bool) -> tuple[Ints, li
     cautions = []
     if kept:
         outcome = (
-            "Each set stays in one fold."
-            if group
-            else "They may be split between folds, which flatters the score."
+            "Each set stays in one fold." if group else "They may be split between folds, which flatters the score."
         )
         text = f"Found {counted(len(kept), 'set')} of near-identical samples: {named(kept)}. {outcome}"
         cautions.append(Caution(kind="duplicates", text=text))
@@ -76,9 +74,7 @@ def _batches(dataset: Dataset) -> list[Caution]:
         member = dataset.y == k
         deviation = (member - member.mean())[np.vstack([np.arange(len(batch)), orders])]
         # The share of the variance in belonging to this class that the batch explains: Cramér's V squared.
-        explained = ((deviation @ in_batch) ** 2 / in_batch.sum(axis=0)).sum(axis=1) / (
-            member.var() * len(member)
-        )
+        explained = ((deviation @ in_batch) ** 2 / in_batch.sum(axis=0)).sum(axis=1) / (member.var() * len(member))
         p_value = np.mean(explained >= explained[0] - 1e-12)
         by_luck = explained[1:].mean()
         strength = np.sqrt(max(explained[0] - by_luck, 0) / max(1 - by_luck, 1e-9))

@@ -20,17 +20,11 @@ def pipeline_sentence(pipeline: Pipeline) -> str:
         steps = [f"blend all genes by {selector}"]
     else:
         exactly = "exactly" if pipeline.selector.settings.get("exact_size") else "up to"
-        steps = [
-            f"pick {f'{exactly} ' + counted(pipeline.genes, 'gene') if pipeline.genes else 'genes'} by {selector}"
-        ]
+        steps = [f"pick {f'{exactly} ' + counted(pipeline.genes, 'gene') if pipeline.genes else 'genes'} by {selector}"]
     if pipeline.oversampler.key != "none":
         steps.insert(0 if pipeline.oversample_first else 1, f"fill out the smaller groups with {oversampler}")
     sentence = f"{', '.join(steps)}, then classify with {classifier}"
-    return (
-        sentence[0].upper()
-        + sentence[1:]
-        + (", from the panel's own values alone." if pipeline.panel_only else ".")
-    )
+    return sentence[0].upper() + sentence[1:] + (", from the panel's own values alone." if pipeline.panel_only else ".")
 
 
 def _validation_phrase(validation: Validation) -> str:
@@ -69,11 +63,7 @@ def values_phrase(dataset: Dataset, pipeline: Pipeline, training: Ints | None = 
     """What the model's values are. Given its `training` samples, a panel-only model's floor is spelt out."""
     scale = working_scale(dataset)
     if pipeline.panel_only and scale == "raw":
-        floor = (
-            "the training samples' median floor"
-            if training is None
-            else f"{panel_floor(dataset, training):.6g}"
-        )
+        floor = "the training samples' median floor" if training is None else f"{panel_floor(dataset, training):.6g}"
         return f"log2 values, floored at {floor}"
     if pipeline.panel_only:
         return "log2(count + 1)" if scale == "counts" else "values as read"

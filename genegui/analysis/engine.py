@@ -58,9 +58,7 @@ class Engine:
         self.matrix = prepare(dataset, recipe.pipeline)
         jobs = jobs or core_count()
         if any(p.oversample_first or p.selector.key in WHOLE_ARRAY_SELECTORS for p in recipe.candidates):
-            jobs = min(
-                jobs, 1 + int(_BYTES_FOR_FOLD_COPIES / (_COPIES_IN_A_FOLD * self.matrix.values.nbytes))
-            )
+            jobs = min(jobs, 1 + int(_BYTES_FOR_FOLD_COPIES / (_COPIES_IN_A_FOLD * self.matrix.values.nbytes)))
         self.workers = Workers(jobs)
         self._shown_thread = 0
 

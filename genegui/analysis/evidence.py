@@ -39,9 +39,7 @@ def gene_evidence(
                 index=gene,
                 picked=float(picked[place]),
                 marks=candidates[best],
-                log2_fold_change=float(means[candidates[best]] - rest @ means / rest.sum())
-                if measured
-                else 0.0,
+                log2_fold_change=float(means[candidates[best]] - rest @ means / rest.sum()) if measured else 0.0,
                 q_value=float(q_values[gene]),
                 auc=float(auc[best, place]),
                 stand_ins=stand_ins[place],
@@ -78,9 +76,7 @@ def _stand_ins(training: Training, genes: Ints) -> list[tuple[StandIn, ...]]:
     for row in correlation:
         close = allowed[row[allowed] >= _CLOSE_CORRELATION]
         best = close[np.argsort(-row[close], kind="stable")[:_STAND_INS]]
-        found.append(
-            tuple(StandIn(index=gene, correlation=round(float(row[gene]), 4)) for gene in best.tolist())
-        )
+        found.append(tuple(StandIn(index=gene, correlation=round(float(row[gene]), 4)) for gene in best.tolist()))
     return found
 
 
@@ -103,11 +99,7 @@ def suspect_samples(y: Ints, predictions: Predictions) -> tuple[SuspectSample, .
     samples = np.unique(predictions.sample)
     calls = predictions.predicted.reshape(-1, len(samples))
     wrong = (calls != y[samples]).mean(axis=0)
-    own = (
-        predictions.probabilities[np.arange(calls.size), y[predictions.sample]]
-        .reshape(calls.shape)
-        .mean(axis=0)
-    )
+    own = predictions.probabilities[np.arange(calls.size), y[predictions.sample]].reshape(calls.shape).mean(axis=0)
     return tuple(
         SuspectSample(
             sample=int(samples[place]),

@@ -27,9 +27,7 @@ def _distinct(points: list[CurvePoint]) -> tuple[CurvePoint, ...]:
     return tuple({round(point.size, 6): point for point in points}.values())
 
 
-def panel_size_curve(
-    engine: Engine, pipeline: Pipeline, plan: Plan, progress: Progress
-) -> tuple[CurvePoint, ...]:
+def panel_size_curve(engine: Engine, pipeline: Pipeline, plan: Plan, progress: Progress) -> tuple[CurvePoint, ...]:
     sizes: tuple[int, ...] = _PANEL_SIZES
     if pipeline.selector.key == "mi-pso":
         exact = Choice("mi-pso", {**pipeline.selector.settings, "exact_size": True})
@@ -49,9 +47,7 @@ def panel_size_curve(
     )
 
 
-def learning_curve(
-    engine: Engine, pipeline: Pipeline, plan: Plan, progress: Progress
-) -> tuple[CurvePoint, ...]:
+def learning_curve(engine: Engine, pipeline: Pipeline, plan: Plan, progress: Progress) -> tuple[CurvePoint, ...]:
     y, groups, scorer, points = engine.dataset.y, engine.groups, _scorer(engine, plan), []
     for step, share in enumerate(_TRAINING_SHARES):
         splits = []
@@ -66,9 +62,7 @@ def learning_curve(
     return _distinct(points)
 
 
-def swarm_runs(
-    engine: Engine, pipeline: Pipeline, plans: list[Plan], progress: Progress
-) -> tuple[RunScores, ...]:
+def swarm_runs(engine: Engine, pipeline: Pipeline, plans: list[Plan], progress: Progress) -> tuple[RunScores, ...]:
     """The swarm beside its filter alone and its classifier alone, once for each plan."""
     shared = {key: pipeline.selector.settings[key] for key in ("top", "correlation_limit")}
     rivals = {
@@ -80,12 +74,9 @@ def swarm_runs(
     for run, plan in enumerate(plans):
         splits = [replace(split, repeat=run) for split in plan.splits]  # The repeat seeds the swarm.
         stretch = part(progress, run / len(plans), (run + 1) / len(plans))
-        validated = engine.validate(
-            list(rivals.values()), splits, stretch, f"Swarm run {run + 1} of {len(plans)}"
-        )
+        validated = engine.validate(list(rivals.values()), splits, stretch, f"Swarm run {run + 1} of {len(plans)}")
         scorer = _scorer(engine, plan)
         scores.append([scorer.balanced_accuracy(each.predictions).value for each in validated])
     return tuple(
-        RunScores(name=name, scores=each)
-        for name, each in zip(rivals, zip(*scores, strict=True), strict=True)
+        RunScores(name=name, scores=each) for name, each in zip(rivals, zip(*scores, strict=True), strict=True)
     )

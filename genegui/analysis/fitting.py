@@ -114,18 +114,14 @@ class Fold:
         real, key = self.training, (pipeline.oversampler, pipeline.gene_scaling)
         if key not in self._enlarged:
             self._enlarged.clear()
-            X, y, notes = self._oversample(
-                pipeline.oversampler, real.scaled(real.usable, pipeline.gene_scaling)
-            )
+            X, y, notes = self._oversample(pipeline.oversampler, real.scaled(real.usable, pipeline.gene_scaling))
             groups = np.concatenate([real.groups, real.groups.max() + 1 + np.arange(len(y) - len(real.y))])
             self._enlarged[key] = whole_training(X, y, groups, real.matrix.name_order[real.usable]), notes
         return self._enlarged[key]
 
     def _select(self, pipeline: Pipeline) -> Selector:
         choice = pipeline.selector
-        selector = SELECTORS[choice.key].build(
-            genes=pipeline.genes, random_state=self.seed, **choice.settings
-        )
+        selector = SELECTORS[choice.key].build(genes=pipeline.genes, random_state=self.seed, **choice.settings)
         source = self._oversampled_array(pipeline)[0] if _oversamples_first(pipeline) else self.training
         return selector.fit_training(source, pipeline.gene_scaling, self.watch)
 
@@ -175,9 +171,7 @@ def classify(
     X, y = features.X, features.y
     if CLASSIFIERS[choice.key].holds_interpreter:
         new = features.projection(values)
-        return workers.run_locked(
-            _fit_and_predict, choice, X, y, seed, new, long=X.size > _LONG_FIT_CELLS
-        ), None
+        return workers.run_locked(_fit_and_predict, choice, X, y, seed, new, long=X.size > _LONG_FIT_CELLS), None
     classifier = _fit(choice, X, y, seed)
     if hasattr(classifier, "formula_"):
         formula = features.projection.absorbed_by(classifier.formula_)

@@ -38,9 +38,7 @@ def patients_by_class(y: Ints, groups: Ints) -> Ints:
 
 def k_fold(y: Ints, groups: Ints, folds: int, rng: np.random.Generator, repeat: int = 0) -> list[Split]:
     fold = deal_folds(y, groups, folds, rng)
-    return [
-        Split(np.flatnonzero(fold != k), np.flatnonzero(fold == k), repeat, k) for k in range(fold.max() + 1)
-    ]
+    return [Split(np.flatnonzero(fold != k), np.flatnonzero(fold == k), repeat, k) for k in range(fold.max() + 1)]
 
 
 def stratified_share(y: Ints, groups: Ints, share: float, rng: np.random.Generator, fewest: int = 1) -> Mask:
@@ -51,9 +49,7 @@ def stratified_share(y: Ints, groups: Ints, share: float, rng: np.random.Generat
     for members in (np.flatnonzero(stratum == s) for s in range(stratum.max() + 1)):
         taken[rng.permutation(members)[: round(share * len(members))]] = True
     for members in holds.T:
-        taken[
-            rng.permutation(np.flatnonzero(members & ~taken))[: max(0, fewest - np.sum(members & taken))]
-        ] = True
+        taken[rng.permutation(np.flatnonzero(members & ~taken))[: max(0, fewest - np.sum(members & taken))]] = True
     return taken[group]
 
 
@@ -88,9 +84,7 @@ def _repeated_k_fold(dataset: Dataset, groups: Ints, validation: Validation, see
         for split in k_fold(dataset.y, groups, validation.folds, generator(seed, "folds", repeat), repeat)
     )
     folds = len(splits) // validation.repeats
-    text = f"{folds}-fold cross-validation" + (
-        f", repeated {validation.repeats} times" * (validation.repeats > 1)
-    )
+    text = f"{folds}-fold cross-validation" + (f", repeated {validation.repeats} times" * (validation.repeats > 1))
     note = f"{folds} folds were used instead of {validation.folds}, as no class has more patients than that."
     return Plan(splits, np.arange(len(groups)), text, (note,) * (folds < validation.folds))
 
@@ -104,16 +98,12 @@ def _leave_each_out(units: Ints, groups: Ints, text: str, final: Ints | None = N
         dropped += int(np.sum(~train & ~test))
         splits.append(Split(np.flatnonzero(train), np.flatnonzero(test), 0, unit))
     note = f"{dropped} samples were kept out of training because their patient was among the test samples."
-    return Plan(
-        tuple(splits), np.arange(len(units)) if final is None else final, text, (note,) * (dropped > 0)
-    )
+    return Plan(tuple(splits), np.arange(len(units)) if final is None else final, text, (note,) * (dropped > 0))
 
 
 def _hold_out(test: Mask, groups: Ints, text: str) -> Plan:
     if not test.any():
-        raise InputError(
-            "No sample is marked as a test sample. Check the split column, or choose another validation."
-        )
+        raise InputError("No sample is marked as a test sample. Check the split column, or choose another validation.")
     train = np.flatnonzero(~np.isin(groups, groups[test]))
     text = f"{text} ({len(train)} training and {test.sum()} test samples)"
     return _leave_each_out(np.where(test, 0, -1), groups, text, train)

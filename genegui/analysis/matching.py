@@ -25,12 +25,12 @@ class Matching:
 
     def values(self, rows: Ints) -> Floats:
         """The new samples as (samples, training genes). Several probes for one symbol are averaged."""
-        first = [columns[0] if columns else 0 for columns in self.columns]
+        first = np.array([columns[0] if columns else 0 for columns in self.columns])
         values = self.study.values[np.ix_(rows, first)]
         values[:, ~self.found] = np.nan
         for gene, columns in enumerate(self.columns):
             if len(columns) > 1:
-                probes = self.study.values[np.ix_(rows, columns)]
+                probes = self.study.values[:, columns][rows]
                 with np.errstate(invalid="ignore"):
                     values[:, gene] = np.nansum(probes, axis=1) / np.sum(~np.isnan(probes), axis=1)
         return values

@@ -17,13 +17,9 @@ Extra = Literal["panel-size", "learning-curve", "swarm-runs"]
 MOST_CANDIDATES = 500
 
 GENES = Setting("genes", "Largest panel", "The most genes that the panel may hold.", 20, 1, 10_000)
-FOLDS = Setting(
-    "folds", "Folds", "The samples are cut into this many parts; each is held out in turn.", 10, 2, 100
-)
+FOLDS = Setting("folds", "Folds", "The samples are cut into this many parts; each is held out in turn.", 10, 2, 100)
 REPEATS = Setting("repeats", "Repeats", "How many times the samples are cut afresh.", 5, 1, 100)
-TEST_SHARE = Setting(
-    "test_share", "Share held out", "The share of samples kept for the test.", 0.2, 0.05, 0.5
-)
+TEST_SHARE = Setting("test_share", "Share held out", "The share of samples kept for the test.", 0.2, 0.05, 0.5)
 PERMUTATIONS = Setting(
     "permutations",
     "Shuffles",

@@ -27,17 +27,13 @@ from genegui.progress import Progress, part, silent
 _LEADING_GENES = 20
 
 
-def run_recipe(
-    dataset: Dataset, recipe: Recipe, progress: Progress = silent, *, jobs: int | None = None
-) -> Result:
+def run_recipe(dataset: Dataset, recipe: Recipe, progress: Progress = silent, *, jobs: int | None = None) -> Result:
     """Everything that the recipe asks for."""
     steps = 2 + len(recipe.extras)
     result = analyse(dataset, recipe, part(progress, 0, 1 / steps), jobs=jobs)
     result = test_against_chance(dataset, result, part(progress, 1 / steps, 2 / steps), jobs=jobs)
     for step, extra in enumerate(recipe.extras, 2):
-        result = add_extra(
-            dataset, result, extra, part(progress, step / steps, (step + 1) / steps), jobs=jobs
-        )
+        result = add_extra(dataset, result, extra, part(progress, step / steps, (step + 1) / steps), jobs=jobs)
     return result
 
 
@@ -62,9 +58,7 @@ def adopt(
 ) -> Result:
     """Take one of Compare's recipes. The headline stays corrected, and the test of the whole grid still holds."""
     recipe = replace(result.recipe, adopted=candidate, extras=()).checked()
-    adopted = _analyse(
-        dataset, recipe, result.groups, result.cautions, result.comparison, progress, jobs, None
-    )
+    adopted = _analyse(dataset, recipe, result.groups, result.cautions, result.comparison, progress, jobs, None)
     return _judged(dataset, replace(adopted, permutation=result.permutation))
 
 
@@ -89,9 +83,7 @@ def test_against_chance(
     if result.recipe.permutations < FEWEST_SHUFFLES or not can_reach_significance(dataset.y, result.groups):
         return result
     with Engine(dataset, result.recipe, result.groups, jobs) as engine:
-        return _judged(
-            dataset, replace(result, permutation=permutation_test(engine, result.recipe, progress))
-        )
+        return _judged(dataset, replace(result, permutation=permutation_test(engine, result.recipe, progress)))
 
 
 def available_extras(result: Result) -> tuple[Extra, ...]:
@@ -108,17 +100,13 @@ def add_extra(
     dataset: Dataset, result: Result, extra: Extra, progress: Progress = silent, *, jobs: int | None = None
 ) -> Result:
     if extra not in available_extras(result):
-        return replace(
-            result, notes=(*result.notes, f"“{extra}” does not apply to this selector, so it was skipped.")
-        )
+        return replace(result, notes=(*result.notes, f"“{extra}” does not apply to this selector, so it was skipped."))
     recipe, pipeline = result.recipe, result.pipeline
     result = replace(result, recipe=replace(recipe, extras=tuple(dict.fromkeys((*recipe.extras, extra)))))
     with Engine(dataset, recipe, result.groups, jobs) as engine:
         if extra == "swarm-runs":
             once = replace(recipe.validation, repeats=1)
-            seeds = (
-                generator(recipe.seed, "swarm runs").integers(int(SEED.high), size=extras.SWARM_RUNS).tolist()
-            )
+            seeds = generator(recipe.seed, "swarm runs").integers(int(SEED.high), size=extras.SWARM_RUNS).tolist()
             plans = [plan_validation(dataset, result.groups, once, seed) for seed in seeds]
             return replace(result, swarm_runs=extras.swarm_runs(engine, pipeline, plans, progress))
         plan = plan_validation(dataset, result.groups, recipe.validation, recipe.seed)
@@ -132,9 +120,7 @@ def swap_gene(dataset: Dataset, result: Result, old: int, new: int) -> Result:
     if result.pipeline.selector.key in WHOLE_ARRAY_SELECTORS:
         raise InputError("This model uses every gene, so there is no panel to edit. Choose a gene selector.")
     if old not in result.model.genes or new in result.model.genes:
-        raise InputError(
-            f"{dataset.symbol(new)} cannot replace {dataset.symbol(old)}. Pick a gene outside the panel."
-        )
+        raise InputError(f"{dataset.symbol(new)} cannot replace {dataset.symbol(old)}. Pick a gene outside the panel.")
     genes = np.where(result.model.genes == old, new, result.model.genes)
     rows = result.model.samples
     with Engine(dataset, result.recipe, result.groups) as engine:
@@ -144,9 +130,7 @@ def swap_gene(dataset: Dataset, result: Result, old: int, new: int) -> Result:
     picked = np.array([0.0 if gene.index == old else gene.picked for gene in result.panel])
     panel = gene_evidence(dataset, expression(dataset), rows, result.groups, genes, picked)
     note = f"{dataset.symbol(old)} was replaced by {dataset.symbol(new)} by hand."
-    return _judged(
-        dataset, replace(result, model=model, panel=panel, edited=True, notes=(*result.notes, note))
-    )
+    return _judged(dataset, replace(result, model=model, panel=panel, edited=True, notes=(*result.notes, note)))
 
 
 def _analyse(

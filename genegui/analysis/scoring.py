@@ -40,9 +40,7 @@ class Scorer:
 
     def balanced_accuracy(self, predictions: Predictions) -> Estimate:
         recall = self._recall(self._rates(predictions, np.vstack([self.whole, self.drawn])))
-        return _widened(
-            recall[0].mean(), recall[1:].mean(axis=1), mean_recall_limits(recall[0], self.patients)
-        )
+        return _widened(recall[0].mean(), recall[1:].mean(axis=1), mean_recall_limits(recall[0], self.patients))
 
     def class_recall(self, predictions: Predictions) -> tuple[Estimate, ...]:
         """For every class; one that was not tested gets 0, with the interval 0 to 1."""
@@ -55,9 +53,7 @@ class Scorer:
         """Bootstrap bias correction: pick a winner on the drawn patients, and score it on the rest."""
         scores = [self.balanced_accuracy(candidate) for candidate in candidates]
         ranking = np.argsort([-round(score.value, 12) for score in scores], kind="stable")
-        drawn = np.stack([self._recall(self._rates(c, self.drawn)).mean(axis=1) for c in candidates]).round(
-            12
-        )
+        drawn = np.stack([self._recall(self._rates(c, self.drawn)).mean(axis=1) for c in candidates]).round(12)
         winners, rest = drawn.argmax(axis=0), (self.drawn == 0).astype(float)
         rates = np.empty((RESAMPLES, len(self.present), candidates[0].probabilities.shape[1]))
         aucs = np.empty((RESAMPLES, len(self.present)))
@@ -68,9 +64,7 @@ class Scorer:
         corrected = self._estimates(rates.mean(axis=0), aucs.mean(axis=0), rates, aucs)
         ties = np.quantile(drawn[ranking[0]] - drawn, 0.025, axis=1) <= 0
         return Comparison(
-            leaderboard=tuple(
-                Standing(candidate=int(c), score=scores[c], ties_best=bool(ties[c])) for c in ranking
-            ),
+            leaderboard=tuple(Standing(candidate=int(c), score=scores[c], ties_best=bool(ties[c])) for c in ranking),
             corrected=lower_of(corrected, self.metrics(candidates[ranking[0]])),
         )
 
@@ -109,16 +103,12 @@ class Scorer:
             "auc": aucs.mean(axis=-1),
         }
 
-    def _estimates(
-        self, rates: Floats, aucs: Floats, drawn_rates: Floats, drawn_aucs: Floats
-    ) -> dict[str, Estimate]:
+    def _estimates(self, rates: Floats, aucs: Floats, drawn_rates: Floats, drawn_aucs: Floats) -> dict[str, Estimate]:
         values, drawn = self._values(rates, aucs), self._values(drawn_rates, drawn_aucs)
         limits = {name: np.array(wilson(value, self.all_patients)) for name, value in values.items()}
         limits["balanced_accuracy"] = np.array(mean_recall_limits(self._recall(rates), self.patients))
         others = self.patients.sum() - self.patients
-        limits["auc"] = np.mean(
-            [auc_limits(*each) for each in zip(aucs, self.patients, others, strict=True)], axis=0
-        )
+        limits["auc"] = np.mean([auc_limits(*each) for each in zip(aucs, self.patients, others, strict=True)], axis=0)
         return {name: _widened(float(values[name]), drawn[name], tuple(limits[name])) for name in values}
 
 

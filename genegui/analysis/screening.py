@@ -37,7 +37,7 @@ def _shape(values: Floats) -> tuple[float, float]:
     """A typical sample's top value, and how much longer its upper tail is than its lower."""
     samples = [sample[~np.isnan(sample)] for sample in values]
     low, middle, top = np.median(
-        [np.quantile(s, [0.01, 0.5, 0.99]) for s in samples if s.size] or [[0, 0, 0]], axis=0
+        [np.quantile(s, [0.01, 0.5, 0.99]) for s in samples if s.size] or [np.zeros(3)], axis=0
     )
     return float(top), float((top - middle) / max(middle - low, 1e-9))
 
@@ -47,9 +47,7 @@ def unlike_training(trained: Floats, new: Floats) -> Mask:
     from scipy.spatial.distance import cdist
 
     centre, spread = np.nanmean(trained, axis=0), np.nanstd(trained, axis=0)
-    trained, new = (
-        np.nan_to_num((each - centre) / np.where(spread > 0, spread, 1)) for each in (trained, new)
-    )
+    trained, new = (np.nan_to_num((each - centre) / np.where(spread > 0, spread, 1)) for each in (trained, new))
     among = cdist(trained, trained)
     np.fill_diagonal(among, np.inf)
     return cdist(new, trained).min(axis=1) > _UNLIKE * among.min(axis=1).max()

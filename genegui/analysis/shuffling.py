@@ -59,26 +59,20 @@ def permutation_test(engine: Engine, recipe: Recipe, progress: Progress) -> Perm
     folds = len(k_fold(y, groups, FOLDS, generator(recipe.seed, "shuffle", 0)))
     to_run, to_score = tee(tasks())
     total = folds * (recipe.permutations + 1)
-    outcomes = engine.each_split(
-        recipe.candidates, to_run, total, progress, "Testing against shuffled labels"
-    )
+    outcomes = engine.each_split(recipe.candidates, to_run, total, progress, "Testing against shuffled labels")
     done = zip(to_score, outcomes, strict=True)
 
     def next_score() -> float:
         recall = np.zeros(len(recipe.candidates))
         for (split, labels), fold in islice(done, folds):
             truth = labels[split.test]
-            recall += [
-                (each.probabilities.argmax(axis=1) == truth) @ (1 / np.bincount(labels)[truth])
-                for each in fold
-            ]
+            recall += [(each.probabilities.argmax(axis=1) == truth) @ (1 / np.bincount(labels)[truth]) for each in fold]
         return round(float(recall.max()) / len(engine.dataset.classes), 12)
 
-    observed, scores, as_good = next_score(), [], 0
+    observed, as_good = next_score(), 0
+    scores: list[float] = []
     # Twice the count that rules out significance: the answer cannot change, and p is roughly right.
     while len(scores) < recipe.permutations and as_good < max(10, 2 * SIGNIFICANCE * recipe.permutations):
         scores.append(next_score())
         as_good += scores[-1] >= observed
-    return PermutationTest(
-        observed=observed, shuffled=tuple(scores), p_value=(1 + as_good) / (1 + len(scores))
-    )
+    return PermutationTest(observed=observed, shuffled=tuple(scores), p_value=(1 + as_good) / (1 + len(scores)))

@@ -59,9 +59,7 @@ class Balancer:
             sampler = over_sampling.SVMSMOTE(m_neighbors=surroundings, **common)
         elif variant == "kmeans-smote":
             # Clusters about as large as the class, and few neighbours, leave it one to fill.
-            clusters = KMeans(
-                int(np.clip(len(y) // size, 2, 8)), n_init=1, random_state=common["random_state"]
-            )
+            clusters = KMeans(int(np.clip(len(y) // size, 2, 8)), n_init=1, random_state=common["random_state"])
             common["k_neighbors"] = min(2, common["k_neighbors"])
             sampler = over_sampling.KMeansSMOTE(kmeans_estimator=clusters, density_exponent=1, **common)
         else:

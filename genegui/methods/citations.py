@@ -39,9 +39,7 @@ DOUZAS = (
 CORTES = "Cortes C, Vapnik V (1995). Support-vector networks. Mach Learn 20:273–297."
 BREIMAN_FOREST = "Breiman L (2001). Random forests. Mach Learn 45:5–32."
 BREIMAN_BAGGING = "Breiman L (1996). Bagging predictors. Mach Learn 24:123–140."
-FRIEDMAN = (
-    "Friedman JH (2001). Greedy function approximation: a gradient boosting machine. Ann Stat 29:1189–1232."
-)
+FRIEDMAN = "Friedman JH (2001). Greedy function approximation: a gradient boosting machine. Ann Stat 29:1189–1232."
 CHEN = "Chen T, Guestrin C (2016). XGBoost: a scalable tree boosting system. Proc KDD 2016:785–794."
 TSAMARDINOS = (
     "Tsamardinos I, Greasidou E, Borboudakis G (2018). Bootstrapping the out-of-sample predictions for "
@@ -52,6 +50,5 @@ NOGUEIRA = (
     "J Mach Learn Res 18(174):1–54."
 )
 OJALA = (
-    "Ojala M, Garriga GC (2010). Permutation tests for studying classifier performance. "
-    "J Mach Learn Res 11:1833–1863."
+    "Ojala M, Garriga GC (2010). Permutation tests for studying classifier performance. J Mach Learn Res 11:1833–1863."
 )

@@ -16,9 +16,7 @@ def _learning_rate(default: float, *paper_values: float) -> Setting:
 
 
 def _cost(default: float) -> Setting:
-    return Setting(
-        "cost", "Cost C", "Higher values fit the training samples more closely.", default, 0.001, 1000
-    )
+    return Setting("cost", "Cost C", "Higher values fit the training samples more closely.", default, 0.001, 1000)
 
 
 def _committee(key: str, label: str, help: str) -> Method:
@@ -59,9 +57,7 @@ CLASSIFIERS = by_key(
             ),
             _cost(1.0),
             Setting("degree", "Degree", "The degree of the polynomial kernel.", 2, 1, 5),
-            Setting(
-                "width", "Width", "The reach of the RBF or PUK kernel; 0 fits it to the data.", 0.0, 0, 1000
-            ),
+            Setting("width", "Width", "The reach of the RBF or PUK kernel; 0 fits it to the data.", 0.0, 0, 1000),
         ),
         citations=(citations.CORTES,),
     ),
@@ -141,7 +137,5 @@ CLASSIFIERS = by_key(
     ),
     _committee("stacking", "Stacking", "Learns how far to trust an SVM, a tree and a logistic regression."),
     _committee("hard-voting", "Hard voting", "An SVM, a tree and a logistic regression each cast one vote."),
-    _committee(
-        "soft-voting", "Soft voting", "Averages the confidence of an SVM, a tree and a logistic regression."
-    ),
+    _committee("soft-voting", "Soft voting", "Averages the confidence of an SVM, a tree and a logistic regression."),
 )

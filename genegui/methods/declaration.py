@@ -40,7 +40,7 @@ class Setting:
             wanted = f"a {'whole ' * whole}number from {self.low:g} to {self.high:g}"
         if not valid:
             raise InputError(f"The setting “{self.key}” is {value!r}. Make it {wanted}.")
-        return type(self.default)(value)  # type: ignore[arg-type]
+        return type(self.default)(value)
 
 
 @dataclass(frozen=True)

@@ -52,9 +52,7 @@ class SupportVectors:
         self.classes_ = int(y.max()) + 1
         self.samples_ = X
         self.spread_ = float(X.var(axis=0).sum()) or 1.0  # Half the mean squared distance between samples.
-        self.model_ = SVC(C=self.cost, kernel="precomputed", decision_function_shape="ovo").fit(
-            self._gram(X), y
-        )
+        self.model_ = SVC(C=self.cost, kernel="precomputed", decision_function_shape="ovo").fit(self._gram(X), y)
         if self.kernel == "linear":
             # A margin is linear in the Gram row, so unit rows read off each sample's coefficient.
             margins = self._margins(np.vstack([np.zeros(len(X)), np.eye(len(X))]))
@@ -158,22 +156,16 @@ def bagging(shape: tuple[int, int], classes: int, seed: int, *, trees: int) -> A
     return BaggingClassifier(n_estimators=trees, random_state=seed)
 
 
-def gradient_boosting(
-    shape: tuple[int, int], classes: int, seed: int, *, trees: int, learning_rate: float
-) -> Any:
+def gradient_boosting(shape: tuple[int, int], classes: int, seed: int, *, trees: int, learning_rate: float) -> Any:
     from sklearn.ensemble import GradientBoostingClassifier
 
     return GradientBoostingClassifier(n_estimators=trees, learning_rate=learning_rate, random_state=seed)
 
 
-def xgboost(
-    shape: tuple[int, int], classes: int, seed: int, *, trees: int, learning_rate: float, depth: int
-) -> Any:
+def xgboost(shape: tuple[int, int], classes: int, seed: int, *, trees: int, learning_rate: float, depth: int) -> Any:
     from xgboost import XGBClassifier
 
-    return XGBClassifier(
-        n_estimators=trees, learning_rate=learning_rate, max_depth=depth, random_state=seed, n_jobs=1
-    )
+    return XGBClassifier(n_estimators=trees, learning_rate=learning_rate, max_depth=depth, random_state=seed, n_jobs=1)
 
 
 def mlp(

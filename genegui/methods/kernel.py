@@ -9,9 +9,7 @@ from platformdirs import user_cache_path
 from genegui import __version__
 
 # The install folder may be read-only, and numba reads this setting on import.
-os.environ.setdefault(
-    "NUMBA_CACHE_DIR", str(user_cache_path("GeneGUI", appauthor=False) / f"kernels-{__version__}")
-)
+os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("GeneGUI", appauthor=False) / f"kernels-{__version__}"))
 
 import numba
 

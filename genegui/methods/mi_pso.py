@@ -36,9 +36,7 @@ class Fitness:
         """Exact where a set beats its mark; otherwise only known to be no better than the mark."""
         penalty = (1 - self.alpha) * sets.mean(axis=1)
         keys = [row.tobytes() for row in sets]
-        known = [
-            self._known.get(key, (bound, False)) for key, bound in zip(keys, penalty.tolist(), strict=True)
-        ]
+        known = [self._known.get(key, (bound, False)) for key, bound in zip(keys, penalty.tolist(), strict=True)]
         fitness, exact = np.array(known).T
         todo = np.flatnonzero((fitness < to_beat) & (exact == 0))
         limits = (to_beat - penalty)[todo]

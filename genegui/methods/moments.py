@@ -56,9 +56,7 @@ def _accumulate(values: Floats, rows: Ints, y: Ints, counts: Floats, sums: Float
 
 
 @kernel
-def _finish(
-    counts: Floats, means: Floats, total: Floats, mean: Floats, within: Floats, between: Floats
-) -> None:
+def _finish(counts: Floats, means: Floats, total: Floats, mean: Floats, within: Floats, between: Floats) -> None:
     """Turn the sums in `means` and the squares in `within` into what their names say."""
     classes, genes = counts.shape
     for k in range(classes):

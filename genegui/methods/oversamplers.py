@@ -42,7 +42,5 @@ OVERSAMPLERS = by_key(
         citations.HAN,
     ),
     _variant("svm-smote", "SVM-SMOTE", "Adds samples along the border that an SVM finds.", citations.NGUYEN),
-    _variant(
-        "kmeans-smote", "KMeans-SMOTE", "Adds samples inside clusters of the small group.", citations.DOUZAS
-    ),
+    _variant("kmeans-smote", "KMeans-SMOTE", "Adds samples inside clusters of the small group.", citations.DOUZAS),
 )

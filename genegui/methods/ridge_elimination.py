@@ -1,5 +1,7 @@
 """The Recommended selector: a steady shortlist, thinned to the genes that work best together."""
 
+from typing import Any
+
 import numpy as np
 
 from genegui.arrays import Floats, Ints
@@ -53,6 +55,7 @@ def moderated_t(training: Training) -> Floats:
 def survival_order(values: Floats, targets: Floats) -> Ints:
     """The columns of `values`, last to be eliminated first."""
     samples, genes = values.shape
+    inverse: Any
     if samples < genes:  # Woodbury's identity inverts the smaller matrix.
         inner = np.linalg.inv(values @ values.T + PENALTY * np.eye(samples))
         inverse = (np.eye(genes) - values.T @ (inner @ values)) / PENALTY

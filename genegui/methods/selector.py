@@ -27,9 +27,7 @@ class Selector(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, groups: Ints | None = None) -> Self:
         """Select from X of shape (samples, genes), which may have missing values."""
-        X, y = validate_data(
-            self, X, y, dtype=np.float64, ensure_all_finite="allow-nan", ensure_min_samples=2
-        )
+        X, y = validate_data(self, X, y, dtype=np.float64, ensure_all_finite="allow-nan", ensure_min_samples=2)
         check_classification_targets(y)
         return self.fit_training(whole_training(X, np.unique(y, return_inverse=True)[1], groups))
 

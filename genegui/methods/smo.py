@@ -11,6 +11,7 @@ Singles = NDArray[np.float32]
 KERNELS = ("linear", "polynomial", "rbf")
 COST = 1.0
 TOLERANCE = 1e-3  # As in LIBSVM.
+_ROUGH_TOLERANCE = 0.15
 _FAR = np.float32(1e30)
 _MOST_STEPS = 100_000
 
@@ -32,9 +33,7 @@ def fill_gram(genes: Singles, chosen: Mask, kind: int, gram: Singles) -> None:
         for i in range(n):
             for j in range(n):
                 dot = gram[i, j]
-                gram[i, j] = (
-                    (gamma * dot + 1) ** 2 if kind == 1 else np.exp(gamma * (2 * dot - norms[i] - norms[j]))
-                )
+                gram[i, j] = (gamma * dot + 1) ** 2 if kind == 1 else np.exp(gamma * (2 * dot - norms[i] - norms[j]))
 
 
 @kernel
@@ -56,7 +55,7 @@ def _place_of_largest(values: Singles) -> int:
 
 
 @kernel
-def solve(gram: Singles, sign: Singles, alpha: Singles, decision: Singles, scratch: Singles) -> None:
+def solve(gram: Singles, sign: Singles, alpha: Singles, decision: Singles, scratch: Singles, tolerance: float) -> None:
     """Sequential minimal optimisation with second-order steps (Fan, Chen and Lin 2005).
 
     `sign` is -1 or 1 for training samples and 0 for the rest. `alpha` (signed) is a feasible start, and
@@ -80,7 +79,7 @@ def solve(gram: Singles, sign: Singles, alpha: Singles, decision: Singles, scrat
         top, own = merit[i], diagonal[i]
         for k in range(n):
             gap = top - gradient[k] - no_fall[k]
-            gap = gap if gap > np.float32(TOLERANCE) else np.float32(0)
+            gap = gap if gap > np.float32(tolerance) else np.float32(0)
             curvature = own + diagonal[k] - np.float32(2) * gram[i, k]
             merit[k] = gap * gap / (curvature if curvature > np.float32(1e-6) else np.float32(1e-6))
         j = _place_of_largest(merit)
@@ -120,26 +119,34 @@ def cross_validated_errors(
 ) -> Floats:
     """The weighted one-versus-one error of each gene set; counting stops once it reaches the set's limit.
 
+    Most sets are dismissed on a rough solution, but an error below its limit always comes from an exact one.
     `signs` and `alphas` are (folds, pairs of classes, samples); each fit starts from the one before.
     """
     n, classes = signs.shape[2], y.max() + 1
     gram, scratch = np.empty((n, n), np.float32), np.empty((4, n), np.float32)
     decision, votes = np.empty(n, np.float32), np.empty((len(y), classes), np.int64)
-    errors = np.zeros(len(sets))
+    errors, blame = np.zeros(len(sets)), np.zeros(len(signs))
     for s in range(len(sets)):
         fill_gram(genes, sets[s], kind, gram)
-        for f in range(len(signs)):
+        hardest_first = np.argsort(-blame)
+        for tolerance in (_ROUGH_TOLERANCE, TOLERANCE):
+            errors[s] = 0
+            for f in hardest_first:
+                votes[:] = 0
+                pair = 0
+                for earlier in range(classes):
+                    for later in range(earlier + 1, classes):
+                        solve(gram, signs[f, pair], alphas[f, pair], decision, scratch, tolerance)
+                        for k in range(len(y)):
+                            votes[k, later if decision[k] > 0 else earlier] += 1
+                        pair += 1
+                blame[f] = 0
+                for k in range(len(y)):
+                    if fold[k] == f and votes[k].argmax() != y[k]:
+                        blame[f] += weights[k]
+                errors[s] += blame[f]
+                if errors[s] >= limits[s]:
+                    break
             if errors[s] >= limits[s]:
                 break
-            votes[:] = 0
-            pair = 0
-            for earlier in range(classes):
-                for later in range(earlier + 1, classes):
-                    solve(gram, signs[f, pair], alphas[f, pair], decision, scratch)
-                    for k in range(len(y)):
-                        votes[k, later if decision[k] > 0 else earlier] += 1
-                    pair += 1
-            for k in range(len(y)):
-                if fold[k] == f and votes[k].argmax() != y[k]:
-                    errors[s] += weights[k]
     return errors

@@ -27,9 +27,7 @@ def once(compute: Callable[[Any], T]) -> T:
 class Matrix:
     """Every sample's values after the per-sample steps, shared by all folds."""
 
-    def __init__(
-        self, values: Floats, *, expressed: Mask | None = None, name_order: Ints | None = None
-    ) -> None:
+    def __init__(self, values: Floats, *, expressed: Mask | None = None, name_order: Ints | None = None) -> None:
         self.values = values
         self.expressed = expressed  # For counts: which values reach one per million.
         # The last tie-break, so that the order of genes in the file never matters.
@@ -116,9 +114,7 @@ def middle(values: Floats) -> float:
     return float(np.partition(values, len(values) // 2)[len(values) // 2])
 
 
-def whole_training(
-    values: Floats, y: Ints, groups: Ints | None = None, name_order: Ints | None = None
-) -> Training:
+def whole_training(values: Floats, y: Ints, groups: Ints | None = None, name_order: Ints | None = None) -> Training:
     """A training set of every row."""
     rows = np.arange(len(y))
     matrix = Matrix(np.ascontiguousarray(values), name_order=name_order)

@@ -36,9 +36,7 @@ class Components(AllGenes):
         axes, shares = principal_axes(values, self.components)
         order = np.argsort(-(shares[:3] @ axes[:3] ** 2), kind="stable")
         short = len(axes) < self.components
-        self.adjustment_ = (
-            "There were too few samples or genes for all the components asked for" if short else ""
-        )
+        self.adjustment_ = "There were too few samples or genes for all the components asked for" if short else ""
         spread = np.sqrt(shares.mean() * np.vdot(values, values) / len(values)) or 1
         self.mean_ = training.moments.mean[genes[order]]
         self.axes_ = axes[:, order] / (spread * training.scaling(genes[order], scaling)[1])
