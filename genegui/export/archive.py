@@ -48,9 +48,7 @@ class Packer:
         if not isinstance(value, np.ndarray):
             raise NotImplementedError(f"A project cannot hold {type(value)}")
         array = np.ascontiguousarray(value, dtype={"f": "<f8", "b": "|b1"}.get(value.dtype.kind, "<i8"))
-        number = next(
-            (n for n, earlier in enumerate(self._arrays) if _same(earlier, array)), len(self._arrays)
-        )
+        number = next((n for n, earlier in enumerate(self._arrays) if _same(earlier, array)), len(self._arrays))
         if number == len(self._arrays):
             self._arrays.append(array)
         return f"arrays/{number}.npy"
@@ -64,9 +62,7 @@ class Packer:
             for name, document in self._documents.items():
                 archive.writestr(ZipInfo(name), document)
             for number, array in enumerate(self._arrays):
-                with archive.open(
-                    ZipInfo(f"arrays/{number}.npy"), "w", force_zip64=array.nbytes > 1 << 30
-                ) as member:
+                with archive.open(ZipInfo(f"arrays/{number}.npy"), "w", force_zip64=array.nbytes > 1 << 30) as member:
                     npy.write_array_header_1_0(member, npy.header_data_from_array_1_0(array))
                     for start in range(0, array.nbytes, _CHUNK):
                         progress(done / total, "Saving the project")
@@ -91,9 +87,7 @@ class Unpacker:
         self._done, self._total = 0, sum(member.file_size for member in archive.infolist())
         if self._total > _MOST_SWELLING * size + _SWELLING_ALLOWANCE:
             raise ValueError(f"it would unpack to {self._total >> 20:,} MB, far more than its own size")
-        if any(
-            m.flag_bits & 1 or m.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for m in archive.infolist()
-        ):
+        if any(m.flag_bits & 1 or m.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for m in archive.infolist()):
             raise ValueError("it is encrypted or packed in an unknown way")
 
     def document(self, name: str, kind: type[_Record]) -> _Record:
@@ -137,16 +131,12 @@ def unpacking(path: Path, progress: Progress = silent) -> Iterator[Unpacker]:
     try:
         stream = path.open("rb")
     except OSError as error:
-        raise InputError(
-            f"“{path}” could not be opened: {error.strerror}. Check its name and place."
-        ) from error
+        raise InputError(f"“{path}” could not be opened: {error.strerror}. Check its name and place.") from error
     try:
         with stream, ZipFile(stream) as archive:
             yield Unpacker(archive, path.stat().st_size, progress)
     except MemoryError as error:
-        raise InputError(
-            f"There is not enough memory to open “{path.name}”. Close other programs first."
-        ) from error
+        raise InputError(f"There is not enough memory to open “{path.name}”. Close other programs first.") from error
     except (*_DAMAGE, msgspec.MsgspecError) as error:
         detail = str(error).strip("\"'")[:200] or "it ends too soon"
         raise InputError(

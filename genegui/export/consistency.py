@@ -42,9 +42,7 @@ def _estimates(estimates: Iterable[Estimate]) -> bool:
 
 def check_study(study: Study) -> None:
     samples, genes = len(study.samples), len(study.genes)
-    require(
-        study.values.dtype == np.float64 and study.values.shape == (samples, genes), "the size of the matrix"
-    )
+    require(study.values.dtype == np.float64 and study.values.shape == (samples, genes), "the size of the matrix")
     require(not any(np.isinf(row).any() for row in study.values), "the matrix")
     require(len(set(study.samples)) == samples and len(set(study.genes)) == genes, "the names")
     require(len(study.symbols) == len(study.descriptions) == genes, "the gene annotation")
@@ -93,9 +91,7 @@ def check_result(dataset: Dataset, result: Result) -> None:
     require(result.panel, "the panel")
     for gene in result.panel:
         named = [gene.index, *(stand_in.index for stand_in in gene.stand_ins)]
-        require(
-            _within(named, 0, genes - 1) and 0 <= gene.marks < classes and _shares([gene.picked]), "the panel"
-        )
+        require(_within(named, 0, genes - 1) and 0 <= gene.marks < classes and _shares([gene.picked]), "the panel")
     require(
         all(0 <= s.sample < samples and 0 <= s.called < classes for s in result.suspects),
         "the doubtful samples",
@@ -106,9 +102,7 @@ def check_result(dataset: Dataset, result: Result) -> None:
 
 def _check_model(model: Model, samples: int, genes: int, classes: int, panel: int) -> None:
     require(_indices(model.samples, samples) and _indices(model.genes, genes), "the model's samples or genes")
-    require(
-        _numbers(model.fitted, len(model.samples), classes) and _within(model.convergence, 0, 2), "the model"
-    )
+    require(_numbers(model.fitted, len(model.samples), classes) and _within(model.convergence, 0, 2), "the model")
     if model.loadings is not None:
         require(any(_numbers(model.loadings, components, panel) for components in (1, 2, 3)), "the loadings")
     if formula := model.formula:
@@ -128,9 +122,7 @@ def _check_extras(result: Result) -> None:
     if comparison := result.comparison:
         entries = [standing.candidate for standing in comparison.leaderboard]
         require(_within(entries, 0, len(result.recipe.candidates) - 1), "the leaderboard")
-        require(
-            any(result.recipe.candidates[entry] == result.pipeline for entry in entries), "the leaderboard"
-        )
+        require(any(result.recipe.candidates[entry] == result.pipeline for entry in entries), "the leaderboard")
         require(
             _shares(v for standing in comparison.leaderboard for v in astuple(standing.score)),
             "the leaderboard",

@@ -43,9 +43,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.replace(target)
     except OSError as error:
         reason = _REASONS.get(error.errno or 0, f"{error.strerror or error}. Choose another name or folder")
-        raise InputError(
-            f"“{path}” could not be written: {reason}. Any earlier file is unchanged."
-        ) from error
+        raise InputError(f"“{path}” could not be written: {reason}. Any earlier file is unchanged.") from error
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -72,7 +70,5 @@ def suffix_among(path: Path, *suffixes: str) -> str:
     """The file's ending, which picks the format."""
     suffix = Path(path).suffix.lower()
     if suffix not in suffixes:
-        raise InputError(
-            f"“{Path(path).name}” names no format on offer. End it in one of: {', '.join(suffixes)}."
-        )
+        raise InputError(f"“{Path(path).name}” names no format on offer. End it in one of: {', '.join(suffixes)}.")
     return suffix

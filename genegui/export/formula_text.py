@@ -35,7 +35,7 @@ def formula_rule(dataset: Dataset, result: Result, formula: Formula) -> str:
         )
     else:
         rule = "The group with the highest score is called. Its probability is exp(score) over the sum for all groups."
-    return f"Genes enter as {values_phrase(dataset, result.pipeline)}. {rule}"
+    return f"Genes enter as {values_phrase(dataset, result.pipeline, result.model.samples)}. {rule}"
 
 
 def formula_text(dataset: Dataset, result: Result) -> str:
@@ -44,9 +44,7 @@ def formula_text(dataset: Dataset, result: Result) -> str:
     if formula is None:
         return ""
     if formula.weights.size > _MOST_TERMS:
-        sums = [
-            f"The formula has {formula.weights.size:,} weights. They are in the gene list's Excel workbook."
-        ]
+        sums = [f"The formula has {formula.weights.size:,} weights. They are in the gene list's Excel workbook."]
     else:
         genes = gene_labels(dataset, result.model.genes.tolist())
         sums = [
@@ -62,9 +60,7 @@ def formula_text(dataset: Dataset, result: Result) -> str:
 
 
 def _sum(name: str, intercept: float, weights: list[float], genes: list[str]) -> str:
-    terms = (
-        f"{'+−'[weight < 0]} {abs(weight):.5g} × {gene}" for weight, gene in zip(weights, genes, strict=True)
-    )
+    terms = (f"{'+−'[weight < 0]} {abs(weight):.5g} × {gene}" for weight, gene in zip(weights, genes, strict=True))
     return f"{name} = {'−' * (intercept < 0)}{abs(intercept):.5g} {' '.join(terms)}"
 
 

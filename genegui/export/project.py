@@ -1,7 +1,9 @@
 """The project file: the data, the choices and every result."""
 
 import math
-from dataclasses import dataclass, fields, replace
+import platform
+import sys
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,21 @@ from genegui.progress import Progress, silent
 
 FORMAT = 1
 _MANIFEST = "project.json"
+_LIBRARIES = {
+    "numpy": "NumPy",
+    "scipy": "SciPy",
+    "sklearn": "scikit-learn",
+    "numba": "Numba",
+    "imblearn": "imbalanced-learn",
+    "xgboost": "XGBoost",
+}
+
+
+def _loaded_versions() -> dict[str, str]:
+    """Asked of the modules that the analysis loaded, as a frozen app has no package metadata."""
+    found = {name: getattr(sys.modules.get(module), "__version__", "") for module, name in _LIBRARIES.items()}
+    own = {"GeneGUI": __version__, "Python": platform.python_version()}
+    return own | {name: version for name, version in found.items() if version}
 
 
 @dataclass(frozen=True)
@@ -28,6 +45,7 @@ class Run:
     spec: StudySpec
     dataset: Dataset
     result: Result
+    versions: dict[str, str] = field(default_factory=_loaded_versions, compare=False)
 
 
 @dataclass(frozen=True)
@@ -59,6 +77,7 @@ class _StoredRun(msgspec.Struct):
     spec: StudySpec
     dataset: dict[str, Any]
     result: dict[str, Any]
+    versions: dict[str, str]
 
 
 class _Manifest(_Version):
@@ -77,11 +96,9 @@ def save_project(project: Project, path: Path, progress: Progress = silent) -> N
         study = studies[0] if run.dataset.study is project.study else packer.plain(run.dataset.study)
         if study not in studies:
             studies.append(study)
-        dataset = {
-            field.name: getattr(run.dataset, field.name) for field in fields(Dataset) if field.name != "study"
-        }
+        dataset = {f.name: getattr(run.dataset, f.name) for f in fields(Dataset) if f.name != "study"}
         result = _spell_non_finite(packer.plain(run.result))
-        runs.append(_StoredRun(studies.index(study), run.spec, packer.plain(dataset), result))
+        runs.append(_StoredRun(studies.index(study), run.spec, packer.plain(dataset), result, run.versions))
     manifest = _Manifest(
         FORMAT, f"GeneGUI {__version__}", len(studies), project.spec, project.recipe, project.current, runs
     )
@@ -148,4 +165,4 @@ def _read_run(unpacker: Unpacker, stored: _StoredRun, study: Study) -> Run:
     result = unpacker.record(stored.result, Result)
     check_result(dataset, result)
     # The two were saved as a pair, so they stay one even if a later version computes fingerprints otherwise.
-    return Run(stored.spec, dataset, replace(result, dataset_fingerprint=dataset.fingerprint))
+    return Run(stored.spec, dataset, replace(result, dataset_fingerprint=dataset.fingerprint), stored.versions)

@@ -26,9 +26,7 @@ class _RecipeFile:
 
 
 def recipe_json(spec: StudySpec, recipe: Recipe, indent: int = 2) -> str:
-    return msgspec.json.format(
-        msgspec.json.encode(_RecipeFile(spec=spec, recipe=recipe)), indent=indent
-    ).decode()
+    return msgspec.json.format(msgspec.json.encode(_RecipeFile(spec=spec, recipe=recipe)), indent=indent).decode()
 
 
 def save_recipe(path: Path, spec: StudySpec, recipe: Recipe) -> None:
@@ -42,9 +40,7 @@ def load_recipe(path: Path) -> tuple[StudySpec, Recipe]:
         with path.open("rb") as stream:
             content = stream.read(_LARGEST + 1)
     except OSError as error:
-        raise InputError(
-            f"“{path}” could not be opened: {error.strerror}. Check its name and place."
-        ) from error
+        raise InputError(f"“{path}” could not be opened: {error.strerror}. Check its name and place.") from error
     spec, recipe = load_choices(path) if content.startswith(b"PK") else _parse(path, content)
     try:
         if recipe.method not in PRESETS:

@@ -52,9 +52,7 @@ def write_workbook(sheets: Mapping[str, pd.DataFrame], path: Path) -> None:
     import xlsxwriter
 
     if any(len(table) >= _EXCEL_ROWS or table.shape[1] > _EXCEL_COLUMNS for table in sheets.values()):
-        raise InputError(
-            f"The table is too large for a workbook such as “{Path(path).name}”. Save it as .csv."
-        )
+        raise InputError(f"The table is too large for a workbook such as “{Path(path).name}”. Save it as .csv.")
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         heading = book.add_format({"bold": True, "bottom": 1, "num_format": "@"})

@@ -43,9 +43,7 @@ PANEL_COLUMNS = {
 def panel_table(dataset: Dataset, result: Result) -> pd.DataFrame:
     rows = []
     for rank, gene in enumerate(result.panel, 1):
-        stand_ins = zip(
-            gene_labels(dataset, [other.index for other in gene.stand_ins]), gene.stand_ins, strict=True
-        )
+        stand_ins = zip(gene_labels(dataset, [other.index for other in gene.stand_ins]), gene.stand_ins, strict=True)
         rows.append(
             {
                 "rank": rank,
@@ -53,11 +51,7 @@ def panel_table(dataset: Dataset, result: Result) -> pd.DataFrame:
                 "symbol": dataset.symbol(gene.index),
                 "picked": gene.picked,
                 "marks": dataset.classes[gene.marks],
-                "direction": "down"
-                if gene.log2_fold_change < 0
-                else "up"
-                if gene.log2_fold_change > 0
-                else "",
+                "direction": "down" if gene.log2_fold_change < 0 else "up" if gene.log2_fold_change > 0 else "",
                 "log2_fold_change": gene.log2_fold_change,
                 "auc": gene.auc,
                 "q_value": gene.q_value,
@@ -207,9 +201,7 @@ def write_application_summary(dataset: Dataset, result: Result, application: App
         "verdict": "unknown",
         "validation": "external validation",
         "samples": len(application.samples),
-        "flagged": {
-            name: flag for name, flag in zip(application.samples, application.flags, strict=True) if flag
-        },
+        "flagged": {name: flag for name, flag in zip(application.samples, application.flags, strict=True) if flag},
         "matches": _matches(dataset, application),
         "notes": _application_notes(result, application),
     }

@@ -102,9 +102,7 @@ class LeftAxis(_AxisItem):
             painter.drawLine(QLineF(width, 0, width, height))
         letters = lettering(_LABEL_SIZE)
         painter.rotate(-90)
-        letters.draw(
-            painter, self._title, -height / 2, len(self._title) * letters.height / 2, self._theme.text, 0.5
-        )
+        letters.draw(painter, self._title, -height / 2, len(self._title) * letters.height / 2, self._theme.text, 0.5)
 
 
 class BottomAxis(_AxisItem):
@@ -129,9 +127,7 @@ class BottomAxis(_AxisItem):
         names = [name for _, name in self._axis.ticks]
         if pitch > 80 or all(letters.width(word) < pitch - 5 for name in names for word in name.split()):
             lines = min(int(room / letters.height), 4)
-            self._ticks = [
-                (share, letters.fit(text, pitch - 5, lines)) for share, text in self._positions(length, 1)
-            ]
+            self._ticks = [(share, letters.fit(text, pitch - 5, lines)) for share, text in self._positions(length, 1)]
             return max((len(lines) for _, lines in self._ticks), default=0) * letters.height
         self._slanted = True
         self._letters = letters = self._letters_for(pitch * _SINE)

@@ -18,9 +18,7 @@ DESCRIPTIVE = (
     "Fold changes, q-values and gene AUCs come from the samples that chose the genes. They describe those "
     "samples and overstate what new ones will show."
 )
-WHOLE_ARRAY = (
-    "This model needs all genes to be measured. The genes listed are only its leading ones, not a panel."
-)
+WHOLE_ARRAY = "This model needs all genes to be measured. The genes listed are only its leading ones, not a panel."
 RESEARCH_USE = "For research use only. Not for diagnosis or treatment."
 
 
@@ -49,3 +47,13 @@ def probability_caveat(result: Result) -> str:
     return "The probabilities are uncalibrated scores: they rank the groups but are not chances." + (
         " After oversampling they also assume that the groups are equally common." * oversampled
     )
+
+
+def recipes_tried(result: Result, tried: int) -> str:
+    compared = len(result.recipe.candidates)
+    if tried > compared:
+        allowed = (
+            f"allows only for the {compared} compared in this run" if result.comparison else "does not allow for that"
+        )
+        return f"In all, {tried} recipes were tried on this study; the estimate {allowed}."
+    return f"{compared} recipes were tried on this study." if compared > 1 else "One recipe was tried on this study."

@@ -126,9 +126,7 @@ class Chart:
     square: bool = False
 
 
-def segments(
-    x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, ink: Ink, width: float = 1.2
-) -> Line:
+def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, ink: Ink, width: float = 1.2) -> Line:
     ends = np.column_stack(np.broadcast_arrays(x0, x1, y0, y1)).astype(float)
     return Line(ends[:, :2].ravel(), ends[:, 2:].ravel(), ink, width, pairs=True)
 

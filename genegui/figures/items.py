@@ -41,9 +41,7 @@ def shades_of(cells: Cells, theme: Theme) -> list[QColor]:
     return [QColor(*shade) for shade in table.tolist()]
 
 
-def paint_symbols(
-    painter: QPainter, centres: list[QPointF], ink: Ink, theme: Theme, size: float, hollow: bool
-) -> None:
+def paint_symbols(painter: QPainter, centres: list[QPointF], ink: Ink, theme: Theme, size: float, hollow: bool) -> None:
     shape = "o" if isinstance(ink, str) else class_shape(ink)
     size *= _SHAPE_SIZES.get(shape, 1.2)
     outline = QTransform.fromScale(size, size).map(Symbols[shape])

@@ -44,9 +44,7 @@ class Legend:
         shown: list[Key | None] = list(keys) if len(keys) <= room else [*keys[: max(room - 1, 0)], None]
         most_lines = min(int((area.height() / len(shown) - 3) / letters.height), 4)
         texts = [
-            letters.fit(
-                key.label if key else f"and {len(keys) - room + 1} more", area.width() * 0.27, most_lines
-            )
+            letters.fit(key.label if key else f"and {len(keys) - room + 1} more", area.width() * 0.27, most_lines)
             for key in shown
         ]
         width = _SWATCH + max(letters.width(line) for lines in texts for line in lines)
@@ -80,9 +78,7 @@ def _paint_swatch(painter: QPainter, key: Key, centre: QPointF, theme: Theme) ->
     if key.style in ("point", "hollow"):
         paint_symbols(painter, [centre], key.ink, theme, 9, key.style == "hollow")
     elif key.style in ("line", "dashed"):
-        painter.setPen(
-            stroke(colour_of(key.ink, theme), 1.5 if key.style == "dashed" else 2.2, key.style == "dashed")
-        )
+        painter.setPen(stroke(colour_of(key.ink, theme), 1.5 if key.style == "dashed" else 2.2, key.style == "dashed"))
         painter.drawLine(QLineF(-8, 0, 8, 0).translated(centre))
     else:
         colour = colour_of(key.ink, theme, FAINT if key.style == "faint" else 1)
@@ -102,9 +98,7 @@ def paint_scale(painter: QPainter, cells: Cells, plot: QRectF, theme: Theme) -> 
     letters = lettering(11)
     lines = letters.fit(scale.label, plot.height() + 30)
     painter.save()
-    painter.translate(
-        plot.right() + SCALE_WIDTH - 7, max(bar.center().y(), plot.top() + letters.width(lines[0]) / 2)
-    )
+    painter.translate(plot.right() + SCALE_WIDTH - 7, max(bar.center().y(), plot.top() + letters.width(lines[0]) / 2))
     painter.rotate(-90)
     letters.draw(painter, lines, 0, 0, theme.text, 0.5)
     painter.restore()

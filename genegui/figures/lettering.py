@@ -53,9 +53,7 @@ class Lettering:
             lines[kept - 1 :] = [self._metrics.elidedText(rest, Qt.TextElideMode.ElideMiddle, width)]
         return [line.rstrip() for line in lines]
 
-    def draw(
-        self, painter: QPainter, lines: list[str], x: float, y: float, colour: str, align: float = 0
-    ) -> None:
+    def draw(self, painter: QPainter, lines: list[str], x: float, y: float, colour: str, align: float = 0) -> None:
         """Draw lines centred on `y`. An `align` of 0 starts them at `x`, 0.5 centres and 1 ends them."""
         painter.setFont(self.font)
         painter.setPen(QColor(colour))

@@ -104,9 +104,7 @@ def _curve_chart(
 
 
 def _curve_table(curve: Sequence[CurvePoint], size: str) -> pd.DataFrame:
-    return pd.DataFrame(
-        [(point.size, *astuple(point.score)) for point in curve], columns=[size, *_SCORE_COLUMNS]
-    )
+    return pd.DataFrame([(point.size, *astuple(point.score)) for point in curve], columns=[size, *_SCORE_COLUMNS])
 
 
 def panel_size_figure(dataset: Dataset, result: Result) -> Figure:
@@ -123,9 +121,7 @@ def panel_size_figure(dataset: Dataset, result: Result) -> Figure:
         title="Accuracy by panel size",
         caption=" ".join([caption, *caveats.score_caveats(result)]),
         table=_curve_table(curve, "genes"),
-        chart=_curve_chart(
-            dataset, result, curve, Axis(span.label, span.low, span.high, ticks=ticks), at, "genes"
-        ),
+        chart=_curve_chart(dataset, result, curve, Axis(span.label, span.low, span.high, ticks=ticks), at, "genes"),
     )
 
 
@@ -133,17 +129,13 @@ def learning_figure(dataset: Dataset, result: Result) -> Figure:
     curve = result.learning_curve
     at = np.array([point.size for point in curve])
     span = number_axis("Training samples", at)
-    caption = (
-        "The recipe rerun on fewer training samples. If the curve still climbs at its end, more should help."
-    )
+    caption = "The recipe rerun on fewer training samples. If the curve still climbs at its end, more should help."
     return Figure(
         key="learning-curve",
         title="Would more samples help?",
         caption=" ".join([caption, *caveats.score_caveats(result)]),
         table=_curve_table(curve, "training_samples"),
-        chart=_curve_chart(
-            dataset, result, curve, Axis(span.label, span.low, span.high, "whole"), at, "samples"
-        ),
+        chart=_curve_chart(dataset, result, curve, Axis(span.label, span.low, span.high, "whole"), at, "samples"),
     )
 
 
@@ -174,9 +166,7 @@ def swarm_runs_figure(dataset: Dataset, result: Result) -> Figure:
         f"{run.name} {percent(max(run.scores))}, {percent(float(np.mean(run.scores)))}, {percent(min(run.scores))}"
         for run in runs
     )
-    caption = (
-        f"Each point is a run. Best, mean and worst: {summary}. Quote the mean: the best run is partly luck."
-    )
+    caption = f"Each point is a run. Best, mean and worst: {summary}. Quote the mean: the best run is partly luck."
     rows = [(run.name, number, score) for run in runs for number, score in enumerate(run.scores, 1)]
     return Figure(
         key="swarm-runs",

@@ -21,7 +21,7 @@ def gene_labels(dataset: Dataset, genes: Sequence[int]) -> list[str]:
 
 def percent(share: float) -> str:
     """A whole percentage that says 100% only if it is."""
-    return f"{min(share, 0.999):.1%}" if 0.99 < share < 1 - 1e-9 else f"{share:.0%}"
+    return f"{min(share, 0.99) if share < 1 - 1e-9 else share:.0%}"
 
 
 def with_interval(estimate: Estimate) -> str:
@@ -33,9 +33,7 @@ def leaderboard_table(result: Result, comparison: Comparison) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "rank": rank,
-            **dict(
-                zip(("selector", "oversampler", "classifier"), candidates[entry.candidate].names, strict=True)
-            ),
+            **dict(zip(("selector", "oversampler", "classifier"), candidates[entry.candidate].names, strict=True)),
             "uncorrected_balanced_accuracy": entry.score.value,
             "low": entry.score.low,
             "high": entry.score.high,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from genegui.analysis.overview import expression, expression_unit
+from genegui.analysis.values import expression, expression_unit
 from genegui.analysis.result import Result
 from genegui.data.dataset import Dataset
 from genegui.figures import caveats
@@ -60,9 +60,7 @@ def heat_map_figure(dataset: Dataset, result: Result) -> Figure:
         score = scores[rows[row], column]
         return f"{names[rows[row]]} in {tips[column]}: {'missing' if np.isnan(score) else f'{score:+.2f} SD'}"
 
-    marks: list[Mark] = [
-        Cells(scores[rows], Axis("SDs from the gene's mean", -_Z_LIMIT, _Z_LIMIT), "diverging", tip)
-    ]
+    marks: list[Mark] = [Cells(scores[rows], Axis("SDs from the gene's mean", -_Z_LIMIT, _Z_LIMIT), "diverging", tip)]
     strip, edges = 0.05 * len(rows), np.cumsum([0, *dataset.class_counts.values()]) - 0.5
     for k, name in enumerate(dataset.classes):
         marks.append(Bars([edges[k]], [edges[k + 1]], [-0.5 - 1.3 * strip], [-0.5 - 0.3 * strip], k, [name]))
@@ -119,9 +117,7 @@ def pick_frequency_figure(dataset: Dataset, result: Result) -> Figure:
         row_bar(row, shares[row], "accent", f"{name}: picked in {shares[row]:.0%} of folds")
         for row, name in enumerate(names)
     ]
-    stability = (
-        "" if result.stability is None else f" The panel's stability is {result.stability:.2f} out of 1."
-    )
+    stability = "" if result.stability is None else f" The panel's stability is {result.stability:.2f} out of 1."
     return Figure(
         key="pick-frequency",
         title="How often each gene was picked",
@@ -132,9 +128,7 @@ def pick_frequency_figure(dataset: Dataset, result: Result) -> Figure:
                 *caveats.panel_caveats(result),
             ]
         ),
-        table=pd.DataFrame(
-            {**_gene_columns(dataset, [gene.index for gene in result.panel]), "picked": shares}
-        ),
+        table=pd.DataFrame({**_gene_columns(dataset, [gene.index for gene in result.panel]), "picked": shares}),
         chart=Chart(
             x=Axis("Folds in which it was picked", 0, 1, "percent"),
             y=names_axis("Gene, in rank order", names),

@@ -71,9 +71,7 @@ class Plot(pg.GraphicsWidget):
     def paint(self, painter: QPainter, *_: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         letters = lettering(11)
-        letters.draw(
-            painter, self._note, _MARGIN, _MARGIN + len(self._note) * letters.height / 2, self._theme.muted
-        )
+        letters.draw(painter, self._note, _MARGIN, _MARGIN + len(self._note) * letters.height / 2, self._theme.muted)
         self._legend.paint(painter, self._theme)
         if self._cells:
             paint_scale(painter, self._cells, self.view.geometry(), self._theme)
@@ -102,9 +100,7 @@ class Plot(pg.GraphicsWidget):
                 )
             elif isinstance(mark, Line) and mark.tip:
                 along = np.linspace(0, len(mark.x) - 1, 100 * min(len(mark.x), 50))
-                across, up = (
-                    np.interp(along, np.arange(len(v)), v) - at for v, at in ((mark.x, x), (mark.y, y))
-                )
+                across, up = (np.interp(along, np.arange(len(v)), v) - at for v, at in ((mark.x, x), (mark.y, y)))
                 tips = [mark.tip] * len(along)
             else:
                 continue

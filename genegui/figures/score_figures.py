@@ -27,16 +27,12 @@ class Calls:
 
     def figure(self, key: str, title: str, caption: str, table: pd.DataFrame, chart: Chart) -> Figure:
         caption = " ".join([caption, *self.caveats])
-        return Figure(
-            key=self.prefix + key, title=title + self.suffix, caption=caption, table=table, chart=chart
-        )
+        return Figure(key=self.prefix + key, title=title + self.suffix, caption=caption, table=table, chart=chart)
 
     @property
     def curve_classes(self) -> list[int]:
         """Those with both members and non-members; of two classes, one curve says it all."""
-        classes = (
-            [self.dataset.positive] if len(self.dataset.classes) == 2 else range(len(self.dataset.classes))
-        )
+        classes = [self.dataset.positive] if len(self.dataset.classes) == 2 else range(len(self.dataset.classes))
         return [k for k in classes if 0 < np.sum(self.y == k) < len(self.y)]
 
 
@@ -125,8 +121,6 @@ def _precision_recall_figure(calls: Calls) -> Figure:
     for k in calls.curve_classes:
         name = calls.dataset.classes[k]
         recall, precision = precision_recall(calls.y == k, calls.probabilities[:, k])
-        if recall[0] > recall[-1]:
-            recall, precision = recall[::-1], precision[::-1]
         # Steps, because a straight line between two thresholds would overstate precision.
         marks.append(Line(np.repeat(recall, 2)[:-1], np.repeat(precision, 2)[1:], k, tip=name))
         legend.append(Key(name, k, "line"))

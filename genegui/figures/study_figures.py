@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from genegui.analysis.values import expression_unit
 from genegui.arrays import Floats, Ints
 from genegui.data.dataset import Dataset
 from genegui.data.vocabulary import counted
@@ -40,9 +41,7 @@ def sample_tips(dataset: Dataset) -> np.ndarray:
 
 
 def sample_table(dataset: Dataset, columns: Mapping[str, object]) -> pd.DataFrame:
-    return pd.DataFrame(
-        {"sample": dataset.samples, "class": [dataset.classes[k] for k in dataset.y], **columns}
-    )
+    return pd.DataFrame({"sample": dataset.samples, "class": [dataset.classes[k] for k in dataset.y], **columns})
 
 
 def balance_figure(class_counts: Mapping[str, int]) -> Figure:
@@ -51,8 +50,7 @@ def balance_figure(class_counts: Mapping[str, int]) -> Figure:
     present = [count for count in counts if count] or [1]
     ratio = f"{max(present) / min(present):.1f} to 1"
     marks: list[Mark] = [
-        row_bar(row, count, row, f"{names[row]}: {counted(count, 'sample')}")
-        for row, count in enumerate(counts)
+        row_bar(row, count, row, f"{names[row]}: {counted(count, 'sample')}") for row, count in enumerate(counts)
     ]
     marks.append(Labels(counts, range(len(counts)), [f"{count:,}" for count in counts]))
     return Figure(
@@ -79,10 +77,7 @@ def _component_chart(
 def _class_points(places: Floats, y: Ints, tips: np.ndarray, hollow: bool = False) -> list[Mark]:
     size = 8 if len(y) < 200 else 5.5
     largest_first = sorted(np.unique(y).tolist(), key=lambda k: -np.sum(y == k))
-    return [
-        Points(places[y == k, 0], places[y == k, 1], k, tips[y == k].tolist(), hollow, size)
-        for k in largest_first
-    ]
+    return [Points(places[y == k, 0], places[y == k, 1], k, tips[y == k].tolist(), hollow, size) for k in largest_first]
 
 
 def pca_figure(dataset: Dataset, overview: "Overview") -> Figure:
@@ -99,8 +94,6 @@ def pca_figure(dataset: Dataset, overview: "Overview") -> Figure:
 
 
 def distributions_figure(dataset: Dataset, overview: "Overview") -> Figure:
-    from genegui.analysis.overview import expression_unit
-
     quantiles, tips = overview.quantiles, sample_tips(dataset)
     place = np.argsort(np.argsort(dataset.y, kind="stable")) + 1
     marks: list[Mark] = []
@@ -114,12 +107,8 @@ def distributions_figure(dataset: Dataset, overview: "Overview") -> Figure:
     if outliers := list(overview.outliers):
         span, named = y.high - y.low, outliers[:_MOST_NAMED_OUTLIERS]
         flags = np.full(len(outliers), y.high)
-        marks.append(
-            Points(place[outliers], flags, "warning", [f"Outlier: {tips[i]}" for i in outliers], True, 7)
-        )
-        marks.append(
-            Labels(place[named], flags[: len(named)] + 0.06 * span, [dataset.samples[i] for i in named])
-        )
+        marks.append(Points(place[outliers], flags, "warning", [f"Outlier: {tips[i]}" for i in outliers], True, 7))
+        marks.append(Labels(place[named], flags[: len(named)] + 0.06 * span, [dataset.samples[i] for i in named]))
         legend.append(Key("Outlier", "warning", "hollow"))
         y = Axis(y.label, y.low, y.high + 0.11 * span)
     columns = dict(zip(("p5", "p25", "median", "p75", "p95"), quantiles.T, strict=True))
@@ -163,7 +152,5 @@ def oversampling_figure(dataset: Dataset, preview: "Preview") -> Figure:
                 "pc2": places[:, 1],
             }
         ),
-        chart=_component_chart(
-            marks, places, preview.explained, legend, "Preview only: not used in training"
-        ),
+        chart=_component_chart(marks, places, preview.explained, legend, "Preview only: not used in training"),
     )

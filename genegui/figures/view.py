@@ -47,9 +47,7 @@ class FigureView(QWidget):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseMove:
             tip = escape(self.tip_at(event.position().toPoint()))
-            QToolTip.showText(
-                event.globalPosition().toPoint(), tip and f"<p style='white-space:pre'>{tip}</p>", self
-            )
+            QToolTip.showText(event.globalPosition().toPoint(), tip and f"<p style='white-space:pre'>{tip}</p>", self)
         if event.type() == QEvent.Type.Wheel:
             event.ignore()  # The pane around the figure scrolls instead.
             return True
