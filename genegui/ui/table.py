@@ -1,0 +1,199 @@
+"""One model and view for every table. Cells are asked for as they are painted, so size costs nothing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from genegui.ui.widgets import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+ROW_HEIGHT = 28
+
+_ROOT = QModelIndex()
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_MEASURED_ROWS = 40
+_WIDEST_COLUMN = 280
+
+
+@dataclass(frozen=True)
+class Column:
+    """Each function takes the row's number."""
+
+    title: str
+    text: Callable[[int], str]
+    help: str = ""
+    numeric: bool = False
+    colour: Callable[[int], str | None] | None = None
+    edit: Callable[[int, str], None] | None = None
+    ticked: Callable[[int], bool] | None = None
+    tick: Callable[[int, bool], None] | None = None
+
+
+class Rows(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.count = 0
+        self.columns: Sequence[Column] = ()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return self.count
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Horizontal and section < len(self.columns):
+            column = self.columns[section]
+            if role == Role.DisplayRole:
+                return column.title
+            if role == Role.ToolTipRole:
+                return tooltip(column.help or column.title)
+            if role == Role.TextAlignmentRole:
+                return _RIGHT if column.numeric else _LEFT
+        return None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        answer = _ANSWERS.get(role)
+        return answer(self.columns[index.column()], index.row()) if answer and index.isValid() else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        if not index.isValid():
+            return flags
+        if self.columns[index.column()].edit:
+            flags |= Qt.ItemFlag.ItemIsEditable
+        if self.columns[index.column()].tick:
+            flags |= Qt.ItemFlag.ItemIsUserCheckable
+        return flags
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        column, row = self.columns[index.column()], index.row()
+        if role == Role.CheckStateRole and column.tick:
+            column.tick(row, Qt.CheckState(value) == Qt.CheckState.Checked)
+        elif role == Role.EditRole and column.edit and value.strip() != column.text(row):
+            column.edit(row, value.strip())
+        else:
+            return False
+        return True
+
+
+def _swatch(column: Column, row: int) -> QColor | None:
+    colour = column.colour(row) if column.colour else None
+    return QColor(colour) if colour else None
+
+
+def _tick(column: Column, row: int) -> Qt.CheckState | None:
+    if column.ticked is None:
+        return None
+    return Qt.CheckState.Checked if column.ticked(row) else Qt.CheckState.Unchecked
+
+
+_ANSWERS: dict[int, Callable[[Column, int], Any]] = {
+    Role.DisplayRole: lambda column, row: column.text(row),
+    Role.EditRole: lambda column, row: column.text(row),
+    Role.ToolTipRole: lambda column, row: tooltip(column.text(row)),
+    Role.TextAlignmentRole: lambda column, row: _RIGHT if column.numeric else _LEFT,
+    Role.DecorationRole: _swatch,
+    Role.CheckStateRole: _tick,
+}
+
+
+class Table(QTableView):
+    """`stretch` is the column that takes the spare width, or gives it up."""
+
+    moved = Signal(int)  # The current row changed.
+    pasted = Signal(str)
+
+    def __init__(self, name: str, *, stretch: int | None = None, many: bool = False) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.rows = Rows(self)
+        self._stretch, self._natural = stretch, 0
+        self.setModel(self.rows)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        if not many:
+            self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setSectionsClickable(False)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.selectionModel().currentRowChanged.connect(self._announce)
+
+    def show_rows(self, count: int, columns: Sequence[Column]) -> None:
+        """A table of the same shape keeps its selection and its scroll position."""
+        rows = self.rows
+        if count == rows.count and [c.title for c in columns] == [c.title for c in rows.columns]:
+            rows.columns = columns
+            self.viewport().update()
+        else:
+            rows.beginResetModel()
+            rows.count, rows.columns = count, columns
+            rows.endResetModel()
+        self._measure()
+
+    def fit_height(self, most: int) -> None:
+        """Be as tall as the rows, up to `most` of them."""
+        header = self.horizontalHeader().sizeHint().height()
+        self.setFixedHeight(header + ROW_HEIGHT * max(1, min(most, self.rows.count)) + 4)
+
+    def text(self, row: int, title: str) -> str:
+        return next(column for column in self.rows.columns if column.title == title).text(row)
+
+    @property
+    def current(self) -> int:
+        """The current row, or -1."""
+        return self.currentIndex().row()
+
+    @property
+    def selected(self) -> list[int]:
+        selection = self.selectionModel().selection()
+        spans = (selection.at(number) for number in range(selection.count()))
+        return sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            lines = ("\t".join(column.text(row) for column in self.rows.columns) for row in self.selected)
+            QGuiApplication.clipboard().setText("\n".join(lines))
+        elif event.matches(QKeySequence.StandardKey.Paste):
+            self.pasted.emit(QGuiApplication.clipboard().text())
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def _announce(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.moved.emit(index.row())
+
+    def _measure(self) -> None:
+        self.ensurePolished()
+        width = self.fontMetrics().horizontalAdvance
+        shown = range(min(self.rows.count, _MEASURED_ROWS))
+        for number, column in enumerate(self.rows.columns[:_MEASURED_ROWS]):
+            cells = max((width(column.text(row)) for row in shown), default=0)
+            cells += 26 * (bool(column.colour) + bool(column.ticked))
+            natural = min(_WIDEST_COLUMN, max(cells, round(1.08 * width(column.title))) + 22)
+            self.setColumnWidth(number, natural)
+            if number == self._stretch:
+                self._natural = natural
+        self._share_width()
+
+    def _share_width(self) -> None:
+        if self._stretch is not None and self._stretch < len(self.rows.columns):
+            others = self.horizontalHeader().length() - self.columnWidth(self._stretch)
+            self.setColumnWidth(self._stretch, max(min(self._natural, 110), self.viewport().width() - others))
