@@ -21,6 +21,7 @@ class Activity(QWidget):
         self.meter = Meter("Progress")
         self.meter.setFixedWidth(150)
         self.stop = button("Cancel", lambda: self._stop and self._stop(), "link")
+        self.setContentsMargins(10, 0, 10, 0)
         self.setLayout(row(self.meter, self.stop, self.words, spacing=10, grow=self.words))
 
     def refresh(self, *, training_on_show: bool) -> None:

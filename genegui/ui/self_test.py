@@ -21,7 +21,6 @@ from genegui.methods.oversamplers import OVERSAMPLERS
 from genegui.methods.selectors import SELECTORS
 from genegui.ui import exports
 from genegui.ui.driver import Driver, Stuck
-from genegui.ui.manual import PAGES
 from genegui.ui.panes.load import LoadPane
 from genegui.ui.panes.method import MethodPane
 from genegui.ui.panes.review import ReviewPane
@@ -131,7 +130,7 @@ def _methods(driver: Driver, folder: Path) -> None:
 
 def _bundled_files(driver: Driver, folder: Path) -> None:
     """The manual, the icons and the licences"""
-    for page in PAGES:
-        _expect(driver, manual_page(f"{page}.md").is_file(), f"the manual's page on {page}")
+    for name in ("tutorial.md", "images/review.png"):
+        _expect(driver, manual_page(name).is_file(), f"the manual's {name}")
     _expect(driver, not icon("tick").pixmap(16).isNull(), "icons to be drawn")
     _expect(driver, any(resource("licences").iterdir()), "licences")

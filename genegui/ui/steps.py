@@ -14,7 +14,7 @@ from genegui.ui.session import Session
 from genegui.ui.widgets import Text, Tile, column, restyle, row, tooltip
 
 _WIDTH = 212
-_SUMMARY_WIDTH = 132
+_SUMMARY_WIDTH = 138
 
 
 class Step(IntEnum):
@@ -23,6 +23,15 @@ class Step(IntEnum):
     METHOD = 2
     TRAIN = 3
     REVIEW = 4
+
+
+_PURPOSES = (
+    "Your expression data",
+    "The groups to compare",
+    "How genes are picked",
+    "Tested as it learns",
+    "Panel and report",
+)
 
 
 def reachable(session: Session, step: Step) -> bool:
@@ -45,20 +54,20 @@ def _summaries(session: Session) -> dict[Step, tuple[str, str]]:
     from genegui.figures.naming import percent
 
     study, dataset, shown = resolved.study, resolved.dataset, runs.shown
-    size = f"{len(study.samples):,} × {counted(len(study.genes), 'gene')}"
-    said = {Step.LOAD: ("done", f"{session.name}\n{size}"), Step.CLASSES: ("stale", "Needs your attention")}
+    size = f"{counted(len(study.samples), 'sample')}\n{counted(len(study.genes), 'gene')}"
+    said = {Step.LOAD: ("done", size), Step.CLASSES: ("stale", "Needs your attention")}
     if dataset:
-        counts = [f"{count} {name}" for name, count in dataset.class_counts.items()]
+        counts = [f"{name}: {count}" for name, count in dataset.class_counts.items()]
         many = [counted(len(counts), "class"), counted(len(dataset.y), "sample")]
         said[Step.CLASSES] = ("done", "\n".join(counts if len(counts) == 2 else many))
         said[Step.METHOD] = (
             ("stale", "Needs your attention")
             if runs.recipe_problem
-            else ("done" if shown or runs.training else "", recipe_name(runs.recipe))
+            else ("done" if shown or runs.training else "", recipe_name(runs.recipe).replace(", ", "\n", 1))
         )
     if shown:
         result = shown.run.result
-        score = f"Accuracy {percent(result.metrics['balanced_accuracy'].value)}"
+        score = f"Balanced acc. {percent(result.metrics['balanced_accuracy'].value)}"
         genes = counted(len(result.model.genes), "gene")
         said[Step.TRAIN] = ("done", f"Run {runs.entries.index(shown) + 1}")
         said[Step.REVIEW] = ("done", f"{genes}\n{'Not validated' if result.edited else score}")
@@ -83,7 +92,7 @@ class StepTile(Tile):
 
     def say(self, state: str, text: str) -> None:
         shorten = self.summary.fontMetrics().elidedText
-        lines = (shorten(line, Qt.TextElideMode.ElideRight, _SUMMARY_WIDTH) for line in text.splitlines())
+        lines = (shorten(line, Qt.TextElideMode.ElideMiddle, _SUMMARY_WIDTH) for line in text.splitlines())
         self.summary.setText("\n".join(lines))
         self.setToolTip(tooltip(text))
         self.setAccessibleDescription(text)
@@ -109,4 +118,4 @@ class Rail(QFrame):
         for step, tile in self.tiles.items():
             tile.setChecked(step == current)
             tile.setEnabled(reachable(session, step))
-            tile.say(*said.get(step, ("", "")))
+            tile.say(*said.get(step, ("", _PURPOSES[step])))

@@ -19,6 +19,7 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _MEASURED_ROWS = 40
 _WIDEST_COLUMN = 280
+_LEAST_STRETCHED = 120
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Column:
     edit: Callable[[int, str], None] | None = None
     ticked: Callable[[int], bool] | None = None
     tick: Callable[[int, bool], None] | None = None
+    optional: bool = False  # A stretching column that is shown only where there is room.
 
 
 class Rows(QAbstractTableModel):
@@ -105,16 +107,17 @@ _ANSWERS: dict[int, Callable[[Column, int], Any]] = {
 
 
 class Table(QTableView):
-    """`stretch` is the column that takes the spare width, or gives it up."""
+    """`stretch` is the column that takes the spare width, or gives it up; by default the last takes it."""
 
     moved = Signal(int)  # The current row changed.
     pasted = Signal(str)
 
-    def __init__(self, name: str, *, stretch: int | None = None, many: bool = False) -> None:
+    def __init__(self, name: str, *, stretch: int = -1, many: bool = False) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.rows = Rows(self)
-        self._stretch, self._natural = stretch, 0
+        self._stretch = stretch
+        self._widths: list[int] = []
         self.setModel(self.rows)
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -184,16 +187,23 @@ class Table(QTableView):
         self.ensurePolished()
         width = self.fontMetrics().horizontalAdvance
         shown = range(min(self.rows.count, _MEASURED_ROWS))
-        for number, column in enumerate(self.rows.columns[:_MEASURED_ROWS]):
+        self._widths = []
+        for column in self.rows.columns[:_MEASURED_ROWS]:
             cells = max((width(column.text(row)) for row in shown), default=0)
             cells += 26 * (bool(column.colour) + bool(column.ticked))
-            natural = min(_WIDEST_COLUMN, max(cells, round(1.08 * width(column.title))) + 22)
-            self.setColumnWidth(number, natural)
-            if number == self._stretch:
-                self._natural = natural
+            self._widths.append(min(_WIDEST_COLUMN, max(cells, width(column.title)) + 20))
         self._share_width()
 
     def _share_width(self) -> None:
-        if self._stretch is not None and self._stretch < len(self.rows.columns):
-            others = self.horizontalHeader().length() - self.columnWidth(self._stretch)
-            self.setColumnWidth(self._stretch, max(min(self._natural, 110), self.viewport().width() - others))
+        widths = list(self._widths)
+        if widths:
+            number = self._stretch % len(widths)
+            room = self.viewport().width() - sum(widths) + widths[number]
+            least = min(widths[number], _LEAST_STRETCHED) if self._stretch >= 0 else widths[number]
+            if self.rows.columns[number].optional:
+                least = 0 if room < _LEAST_STRETCHED else _LEAST_STRETCHED
+                room *= bool(least)
+            widths[number] = max(least, room)
+        for number, width in enumerate(widths):
+            self.setColumnHidden(number, not width)
+            self.setColumnWidth(number, width)

@@ -70,7 +70,7 @@ def _fill(layout: QBoxLayout, items: Iterable[Item], spacing: int, margin: int, 
     layout.setContentsMargins(margin, margin, margin, margin)
     for item in items:
         if item is None:
-            layout.addStretch(1)
+            layout.addStretch(int(grow is None))
         elif isinstance(item, QLayout):
             layout.addLayout(item, int(item is grow))
         else:
@@ -108,10 +108,10 @@ def holder(layout: QLayout) -> QWidget:
     return widget
 
 
-def card(*items: Item, grow: Item = None, margin: int = 14) -> QFrame:
+def card(*items: Item, grow: Item = None, margin: int = 14, spacing: int = 8) -> QFrame:
     frame = QFrame()
     frame.setProperty("role", "card")
-    frame.setLayout(column(*items, margin=margin, grow=grow))
+    frame.setLayout(column(*items, margin=margin, grow=grow, spacing=spacing))
     return frame
 
 
@@ -131,7 +131,7 @@ def empty(layout: QLayout) -> None:
 
 
 def button(text: str, action: Callable[[], object], role: str = "", help: str = "") -> QPushButton:
-    """`role` is "primary", "link" or nothing."""
+    """`role` is "primary", "link", "warning" or nothing."""
     widget = QPushButton(literal(text))
     widget.setProperty("role", role)
     widget.setToolTip(tooltip(help))
@@ -315,16 +315,18 @@ class Notes(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self._list = column()
         self.setWidget(holder(column(self._list, None)))
-        self.texts: list[str] | None = None
+        self._texts: list[str] | None = None
 
-    def show_notes(self, cautions: Sequence[str], notes: Sequence[str]) -> None:
-        if self.texts == [*cautions, *notes]:
+    def show_notes(self, cautions: Sequence[str], notes: Sequence[str], all_clear: str = "") -> None:
+        if self._texts == [*cautions, *notes, all_clear]:
             return
-        self.texts = [*cautions, *notes]
+        self._texts = [*cautions, *notes, all_clear]
         empty(self._list)
         for caution in cautions:
             banner = Banner()
             self._list.addWidget(banner)
             banner.say(caution, "caution")
-        if notes or not cautions:
-            self._list.addWidget(card(*(Text(note).selectable() for note in notes or ["Nothing to report."])))
+        if not cautions and all_clear:
+            self._list.addWidget(card(Text("No cautions", "heading"), Text(all_clear, "muted")))
+        if notes:
+            self._list.addWidget(card(Text("Notes", "heading"), *(Text(note).selectable() for note in notes)))

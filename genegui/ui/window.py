@@ -3,9 +3,9 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, QTimer, QUrl, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QPaintEvent
-from PySide6.QtWidgets import QFrame, QMainWindow, QStackedLayout
+from PySide6.QtWidgets import QFrame, QMainWindow, QPushButton, QStackedLayout, QWidget
 
 from genegui.ui.footer import Activity
 from genegui.ui.menus import Menus
@@ -35,7 +35,7 @@ class Window(QMainWindow):
         self.activity = Activity(self.session)
         self.back = button("Back", self.go_back)
         self.next = button("", self.go_forward, "primary")
-        self._stack = QStackedLayout()
+        self._stack, self._tools = QStackedLayout(), row()
         self.menus = Menus(self)
         self._lay_out()
         self.session.changed.connect(self._refresh)
@@ -45,6 +45,7 @@ class Window(QMainWindow):
         self.session.loader.changed.connect(self._show_load_failure)
         self.session.runs.trained.connect(self._show_new_result)
         self.setAcceptDrops(True)
+        self.setMinimumSize(1080, 580)
         self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
         self.restoreGeometry(preferences.geometry)
         self.go(Step.LOAD)
@@ -55,9 +56,9 @@ class Window(QMainWindow):
             row(self.heading, help, grow=self.heading), self._stack, self.notice, grow=self._stack, spacing=10
         )
         body.setContentsMargins(22, 14, 22, 12)
-        footer = QFrame()
+        footer = self._footer = QFrame()
         footer.setProperty("role", "footer")
-        buttons = row(self.back, self.activity, self.next, spacing=18, grow=self.activity)
+        buttons = row(self.back, self.activity, self._tools, self.next, grow=self.activity)
         buttons.setContentsMargins(22, 9, 22, 9)
         footer.setLayout(buttons)
         page = holder(body)
@@ -76,7 +77,24 @@ class Window(QMainWindow):
             pane.moved.connect(self.go)
             self._panes[step] = pane
             self._stack.addWidget(pane)
+            if pane.tools:
+                self._tools.addWidget(pane.tools)
+            self._chain_focus()
         return self._panes[step]
+
+    def _chain_focus(self) -> None:
+        """A new pane joins the end of the tab order, so move the footer behind it."""
+        for control in self._footer.findChildren(QPushButton):
+            if control is not self.next:
+                self._tab_last(control)
+        self._tab_last(self.next)
+
+    def _tab_last(self, control: QWidget) -> None:
+        last = self.previousInFocusChain()
+        while last.focusPolicy() == Qt.FocusPolicy.NoFocus or last.focusProxy():
+            last = last.previousInFocusChain()
+        if last is not control:
+            self.setTabOrder(last, control)
 
     def go(self, step: int) -> None:
         if not reachable(self.session, Step(step)):
@@ -85,6 +103,9 @@ class Window(QMainWindow):
             self.notice.say("")
         self.step = Step(step)
         self._stack.setCurrentWidget(self.pane(self.step))
+        for other, pane in self._panes.items():
+            if pane.tools:
+                pane.tools.setVisible(other == self.step)
         self._refresh()
 
     def go_back(self) -> None:

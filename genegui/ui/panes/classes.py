@@ -20,6 +20,12 @@ from genegui.ui.steps import Step
 from genegui.ui.widgets import Banner, Notes, column, holder, row, scrolling
 
 
+ALL_CLEAR = (
+    "GeneGUI looked for too few samples, near-identical samples, and classes that can be told apart by overall "
+    "brightness or, given a batch column, by batch."
+)
+
+
 def _survey(dataset: Dataset, progress: Progress) -> tuple[Overview, Figure, Figure]:
     found = overview(dataset, progress)
     return found, pca_figure(dataset, found), distributions_figure(dataset, found)
@@ -104,7 +110,7 @@ class ClassesPane(Pane):
                 "assay failed."
             )
         self.samples.flag(outliers)
-        self.notes.show_notes(cautions, resolved.design.notes)
+        self.notes.show_notes(cautions, resolved.design.notes, ALL_CLEAR * bool(found))
         self.tabs.setTabText(3, f"Notes ({len(cautions) + len(resolved.design.notes)})")
         more = [(f"See {counted(len(cautions) - 1, 'more caution')}", self._show_notes)] if cautions[1:] else []
         self.caution.say(cautions[0] if cautions else "", "caution", more)

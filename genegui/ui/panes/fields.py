@@ -37,10 +37,15 @@ class Number(QDoubleSpinBox):
         whole = isinstance(setting.default, int)
         self.setDecimals(0 if whole else 3)
         self.setRange(setting.low, setting.high)
+        self.lineEdit().setTextMargins(7, 0, 0, 0)
         self.setSingleStep(1 if whole else 0.05)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCorrectionMode(QDoubleSpinBox.CorrectionMode.CorrectToNearestValue)
         self.valueChanged.connect(lambda value: action(round(value) if whole else value))
+
+    def textFromValue(self, value: float) -> str:
+        text, locale = super().textFromValue(value), self.locale()
+        return text.rstrip("0").removesuffix(locale.decimalPoint()) if self.decimals() else text
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # Scrolling a pane must not change a setting on the way past.

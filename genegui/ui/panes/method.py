@@ -47,9 +47,9 @@ class MethodPane(Pane):
         self.counts = Table("Samples in each class, before and after oversampling", stretch=0)
         self.fallback = Text(role="muted")
         self.preview = Plot(session, "oversampling preview", captioned=False)
-        self.preview.setMinimumHeight(250)
+        self.preview.setMinimumHeight(220)
         plan = card(Text("What will happen", "heading"), self.sentence, self.estimate)
-        side = scrolling(column(plan, self.counts, self.fallback, self.preview, None, spacing=10))
+        side = scrolling(column(plan, self.counts, self.fallback, self.preview, None, spacing=10, grow=self.preview))
         side.setFixedWidth(360)
         settings = scrolling(column(self.form, None))
         body = row(settings, side, spacing=12, grow=settings)
@@ -78,10 +78,11 @@ class MethodPane(Pane):
             self._preview(dataset)
 
     def _choose(self, key: str) -> None:
-        """How to validate is a fact about the study, and so is a panel limit that the user typed."""
+        """The validation, the assay and a typed panel limit are facts about the study, so they carry over."""
         old, new = self.session.runs.recipe, PRESETS[key].recipe
         if old.pipeline.genes != PRESETS[old.method].recipe.pipeline.genes:
             new = replace(new, pipeline=replace(new.pipeline, genes=old.pipeline.genes))
+        new = replace(new, pipeline=replace(new.pipeline, panel_only=old.pipeline.panel_only))
         self.session.runs.choose(replace(new, validation=old.validation, seed=old.seed))
 
     def _train(self) -> None:

@@ -29,7 +29,12 @@ class MethodForm(View):
         self.no_limit = tick_box(
             "No limit", lambda on: self._pipeline(genes=None if on else GENES.default), "Keep all that pass."
         )
-        self._limit = holder(row(self.genes, self.no_limit, grow=self.genes))
+        self.panel_only = tick_box(
+            "New samples will have only the panel's genes, as with qPCR",
+            lambda on: self._pipeline(panel_only=on),
+            "The model then uses nothing from the rest of the array, and is tested that way.",
+        )
+        self._limit = holder(column(row(self.genes, self.no_limit, grow=self.genes), self.panel_only, spacing=6))
         self.stages = {
             stage: MethodField(name, catalogue, partial(self._set_stage, stage)) for stage, name, catalogue in _STAGES
         }
@@ -47,7 +52,7 @@ class MethodForm(View):
         self.preparation, self.validation = self._preparation(), self._validation()
         self.setLayout(
             column(
-                card(self._limit, self._single, self._grid, self.shuffle_grid),
+                card(self._limit, self._single, self._grid, self.shuffle_grid, spacing=12),
                 card(self.validation, self.preparation, margin=10),
                 spacing=10,
             )
@@ -62,13 +67,8 @@ class MethodForm(View):
             lambda on: self._pipeline(normalise_samples=on),
             "Removes differences in brightness. New samples then need the whole array.",
         )
-        self.panel_only = tick_box(
-            "The model must work from the panel's genes alone",
-            lambda on: self._pipeline(panel_only=on),
-            "For an assay such as qPCR, where the rest of the array is not measured.",
-        )
         self._order_row = labelled(self.order)
-        fields = self._order_row, labelled(self.scaling, self._scaling_help), self.normalise, self.panel_only
+        fields = self._order_row, labelled(self.scaling, self._scaling_help), self.normalise
         return Fold("Preparing the values", column(*fields))
 
     def _validation(self) -> Fold:
@@ -135,6 +135,8 @@ class MethodForm(View):
 
     def _set_stage(self, stage: str, choice: Any) -> None:
         self._pipeline(**{stage: choice})
+        if stage == "selector" and choice.key in WHOLE_ARRAY_SELECTORS:  # There is then no panel.
+            self._pipeline(panel_only=False)
 
     def _set_ticks(self, stage: str, choices: Any) -> None:
         if grid := self.session.runs.recipe.grid:

@@ -47,6 +47,7 @@ class Pane(View):
     title: ClassVar[str]
     manual: ClassVar[str]  # The page that explains it.
     moved = Signal(int)  # It asks for another step.
+    tools: QWidget | None = None  # Buttons of its own, to stand beside the main one.
 
     def forward(self) -> tuple[str, Callable[[], object] | None]:
         """The main button's words, and what it does; `None` while it can do nothing."""

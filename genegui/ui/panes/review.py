@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QStackedLayout, QTabWi
 
 from genegui.analysis.result import Level
 from genegui.analysis.verdict import FEWEST_SHUFFLES
+from genegui.data.vocabulary import counted
 from genegui.figures.naming import percent
 from genegui.ui import exports
 from genegui.ui.panes.pane import Pane
@@ -32,7 +33,7 @@ _PENDING = (
 
 
 class VerdictCard(QFrame):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, show_cautions: Callable[[], object]) -> None:
         super().__init__()
         self._session = session
         self.setProperty("role", "banner")
@@ -41,7 +42,9 @@ class VerdictCard(QFrame):
         for text in (self.score, self.detail):
             text.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.test = button("Test against chance", self._test, help="Reruns the recipe on shuffled labels.")
-        words = column(self.headline, self.explanation, None, spacing=4)
+        self.cautions = button("", show_cautions, "warning")
+        top = row(self.headline, self.cautions, grow=self.headline)
+        words = column(top, self.explanation, None, spacing=4)
         layout = row(words, self.test, column(self.score, self.detail, None, spacing=0), grow=words, spacing=20)
         layout.setContentsMargins(16, 10, 16, 10)
         self.setLayout(layout)
@@ -54,6 +57,8 @@ class VerdictCard(QFrame):
         self.score.setText("–" if result.edited else percent(score.value))
         kind = "corrected balanced accuracy" if result.comparison else "balanced accuracy"
         self.detail.setText("not validated" if result.edited else f"{kind}\n95% interval {interval(score)}")
+        self.cautions.setText(f"Read {counted(len(result.cautions), 'caution')}")
+        self.cautions.setVisible(bool(result.cautions))
         self.test.setVisible(not (pending or result.edited) and result.recipe.permutations < FEWEST_SHUFFLES)
         restyle(self, tone="caution" if result.edited else _TONES[verdict.level])
 
@@ -69,7 +74,7 @@ class ReviewPane(Pane):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._entry: Entry | None = None
-        self.verdict, self.problem = VerdictCard(session), Banner()
+        self.verdict, self.problem = VerdictCard(session, self._show_cautions), Banner()
         self.genes, self.accuracy, self.figures = GenesTab(session), AccuracyTab(session), FiguresTab(session)
         self.compare, self.cautions, self.methods = CompareTab(session), CautionsTab(session), MethodsTab(session)
         self.new_samples, self.runs = NewSamplesTab(session, self._train), RunsTab(session)
@@ -137,6 +142,9 @@ class ReviewPane(Pane):
         if not self.session.runs.shown:
             self.session.runs.train()
             self.moved.emit(Step.TRAIN)
+
+    def _show_cautions(self) -> None:
+        self.tabs.setCurrentWidget(self.cautions)
 
     def _restore(self) -> None:
         self.session.runs.show(self.session.runs.entries[-1])

@@ -5,6 +5,7 @@ from genegui.export.project import Run
 from genegui.figures import caveats
 from genegui.figures.naming import percent
 from genegui.figures.palette import class_colour
+from genegui.ui.panes.classes import ALL_CLEAR
 from genegui.ui.panes.review_tab import ResultTab, interval, show_metrics
 from genegui.ui.session import Session
 from genegui.ui.table import Column, Table
@@ -70,7 +71,7 @@ class CautionsTab(ResultTab):
 
     def show_run(self, run: Run) -> None:
         dataset, result, suspects = run.dataset, run.result, run.result.suspects
-        self.notes.show_notes([caution.text for caution in result.cautions], result.notes)
+        self.notes.show_notes([caution.text for caution in result.cautions], result.notes, ALL_CLEAR)
         self._side.setVisible(bool(suspects))
         self.suspects.show_rows(
             len(suspects),

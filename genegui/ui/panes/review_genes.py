@@ -58,7 +58,7 @@ def _columns(run: Run) -> list[Column]:
     if all(dataset.symbol(gene) == dataset.genes[gene] for gene in genes):
         del columns[2]
     if any(map(dataset.description, genes)):
-        columns.append(Column("Name", lambda row: dataset.description(genes[row])))
+        columns.append(Column("Name", lambda row: dataset.description(genes[row]), optional=True))
     return columns
 
 

@@ -140,6 +140,7 @@ class NewSamplesTab(ResultTab):
         show_metrics(self.metrics, application.metrics)
         self.notes.show_notes((), application.notes)
         self.parts.setTabVisible(1, bool(application.metrics))
+        self.parts.setTabVisible(3, bool(application.notes))
         self.parts.setTabText(3, f"Notes ({len(application.notes)})")
         self.parts.setCurrentIndex(0)
         by_symbol = sum(match.by == "symbol" for match in matches)

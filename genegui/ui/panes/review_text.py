@@ -1,5 +1,6 @@
 """The words and the formula to put in a paper."""
 
+import re
 from functools import partial
 
 from PySide6.QtGui import QGuiApplication
@@ -39,7 +40,8 @@ class MethodsTab(ResultTab):
 
         def write(_: object) -> tuple[str, str]:
             paragraph = "" if pending else methods_text(run.dataset, run.result, tried)
-            return paragraph, formula_text(run.dataset, run.result)
+            formula = formula_text(run.dataset, run.result).replace("\n", "\n\n")
+            return paragraph, re.sub(r" (?=[+−] \S+ × )", "\n    ", formula)  # A line for each gene.
 
         self.session.tasks.start("methods text", write, self._show, partial(self._show, ("", "")))
 
