@@ -11,7 +11,14 @@ from genegui.figures.figure import Figure
 @dataclass(frozen=True)
 class Text:
     text: str
-    style: Literal["title", "heading", "lead", "body", "bullet", "warning", "small", "code"] = "body"
+    style: Literal["title", "subtitle", "heading", "intro", "lead", "body", "bullet", "warning", "small"] = "body"
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A formula, command or recipe, whose lines may break only between its pieces."""
+
+    pieces: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -32,7 +39,7 @@ class Column:
 class Table:
     columns: Sequence[Column]
     rows: Sequence[Sequence[str]]
-    most_lines: int = 8  # In one cell.
+    most_lines: int = 10  # In one cell.
 
 
 @dataclass(frozen=True)
@@ -45,7 +52,7 @@ class PageBreak:
     pass
 
 
-Block = Text | Callout | Table | FigureRow | PageBreak
+Block = Text | Listing | Callout | Table | FigureRow | PageBreak
 
 
 @dataclass(frozen=True)

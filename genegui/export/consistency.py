@@ -1,7 +1,7 @@
 """Checks that the parts of a project agree, so that a damaged one is refused rather than shown."""
 
 from collections.abc import Iterable
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from genegui.analysis.result import Estimate, Model, Result
 from genegui.data.dataset import Dataset
 from genegui.data.study import Study
 from genegui.errors import InputError
+
+_MOST_PATIENTS = 1_000_000
 
 
 def require(holds: object, part: str) -> None:
@@ -58,7 +60,7 @@ def check_dataset(dataset: Dataset) -> None:
     samples, classes = len(dataset.sample_index), len(dataset.classes)
     require(len(set(dataset.classes)) == classes >= 2 and 0 <= dataset.positive < classes, "a run's classes")
     require(_indices(dataset.y, classes, samples) and len(np.unique(dataset.y)) == classes, "a run's labels")
-    require(_indices(dataset.patients, len(dataset.study.samples), samples), "a run's patients")
+    require(_indices(dataset.patients, _MOST_PATIENTS, samples), "a run's patients")
     require(dataset.batches is None or len(dataset.batches) == samples, "a run's batches")
     split = dataset.held_out
     require(split is None or (split.dtype == np.bool_ and split.shape == (samples,)), "a run's split")
@@ -72,11 +74,20 @@ def check_recipe(recipe: Recipe) -> None:
         raise ValueError(error) from error
 
 
+def check_draft(recipe: Recipe) -> None:
+    """The recipe on the Method pane may be saved half made, with no box of Compare ticked or too many."""
+    check_recipe(replace(recipe, grid=None, adopted=None))
+    for step, choices in vars(recipe.grid).items() if recipe.grid else ():
+        for choice in choices:
+            pipeline = replace(recipe.pipeline, **{step.removesuffix("s"): choice})
+            check_recipe(Recipe(method=recipe.method, pipeline=pipeline))
+
+
 def check_result(dataset: Dataset, result: Result) -> None:
     samples, genes, classes = len(dataset.sample_index), len(dataset.gene_index), len(dataset.classes)
     check_recipe(result.recipe)
     require(result.pipeline in result.recipe.candidates, "the chosen recipe")
-    require(_indices(result.groups, len(dataset.study.samples), samples), "the grouping of samples")
+    require(_indices(result.groups, _MOST_PATIENTS, samples), "the grouping of samples")
     held_out, rows = result.predictions, result.predictions.sample.size
     require(
         _indices(held_out.sample, samples)
@@ -96,15 +107,16 @@ def check_result(dataset: Dataset, result: Result) -> None:
         all(0 <= s.sample < samples and 0 <= s.called < classes for s in result.suspects),
         "the doubtful samples",
     )
-    _check_model(result.model, samples, genes, classes, len(result.panel))
+    _check_model(result.model, samples, genes, classes)
+    require(len(result.panel) <= len(result.model.genes), "the panel")
     _check_extras(result)
 
 
-def _check_model(model: Model, samples: int, genes: int, classes: int, panel: int) -> None:
+def _check_model(model: Model, samples: int, genes: int, classes: int) -> None:
     require(_indices(model.samples, samples) and _indices(model.genes, genes), "the model's samples or genes")
     require(_numbers(model.fitted, len(model.samples), classes) and _within(model.convergence, 0, 2), "the model")
     if model.loadings is not None:
-        require(any(_numbers(model.loadings, components, panel) for components in (1, 2, 3)), "the loadings")
+        require(any(_numbers(model.loadings, components, len(model.genes)) for components in (1, 2, 3)), "the loadings")
     if formula := model.formula:
         scores = classes * (classes - 1) // 2 if formula.pairwise or classes == 2 else classes
         require(

@@ -38,30 +38,33 @@ def formula_rule(dataset: Dataset, result: Result, formula: Formula) -> str:
     return f"Genes enter as {values_phrase(dataset, result.pipeline, result.model.samples)}. {rule}"
 
 
-def formula_text(dataset: Dataset, result: Result) -> str:
-    """One paragraph for each score and one for the rule, or "" if the model is not linear."""
-    formula = result.model.formula
-    if formula is None:
-        return ""
+def formula_terms(dataset: Dataset, result: Result, formula: Formula) -> list[list[str]]:
+    """The terms of each score; none if they are too many to read."""
     if formula.weights.size > _MOST_TERMS:
-        sums = [f"The formula has {formula.weights.size:,} weights. They are in the gene list's Excel workbook."]
-    else:
-        genes = gene_labels(dataset, result.model.genes.tolist())
-        sums = [
-            _sum(name, intercept, weights, genes)
-            for name, intercept, weights in zip(
-                _score_names(dataset, formula),
-                formula.intercepts.tolist(),
-                formula.weights.tolist(),
-                strict=True,
-            )
+        return []
+    genes = gene_labels(dataset, result.model.genes.tolist())
+    scores = zip(_score_names(dataset, formula), formula.intercepts.tolist(), formula.weights.tolist(), strict=True)
+    return [
+        [
+            f"{name} = {'−' * (intercept < 0)}{abs(intercept):.5g}",
+            *(f"{'+−'[weight < 0]} {abs(weight):.5g} × {gene}" for weight, gene in zip(weights, genes, strict=True)),
         ]
-    return "\n".join([*sums, formula_rule(dataset, result, formula), *[caveats.EDITED] * result.edited])
+        for name, intercept, weights in scores
+    ]
 
 
-def _sum(name: str, intercept: float, weights: list[float], genes: list[str]) -> str:
-    terms = (f"{'+−'[weight < 0]} {abs(weight):.5g} × {gene}" for weight, gene in zip(weights, genes, strict=True))
-    return f"{name} = {'−' * (intercept < 0)}{abs(intercept):.5g} {' '.join(terms)}"
+def formula_remarks(dataset: Dataset, result: Result, formula: Formula) -> str:
+    too_long = f"The formula has {formula.weights.size:,} weights; they are in the gene list's Excel workbook."
+    remarks = [too_long] * (formula.weights.size > _MOST_TERMS) + [formula_rule(dataset, result, formula)]
+    return " ".join(remarks + [caveats.EDITED] * result.edited)
+
+
+def formula_text(dataset: Dataset, result: Result) -> str:
+    """A line for each score and one for the rule, or "" if the model is not linear."""
+    if (formula := result.model.formula) is None:
+        return ""
+    sums = map(" ".join, formula_terms(dataset, result, formula))
+    return "\n".join([*sums, formula_remarks(dataset, result, formula)])
 
 
 def formula_table(dataset: Dataset, result: Result, formula: Formula) -> pd.DataFrame:

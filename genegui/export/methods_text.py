@@ -7,6 +7,7 @@ import numpy as np
 from genegui import __version__
 from genegui.analysis.describe import values_phrase
 from genegui.analysis.result import Result
+from genegui.analysis.values import working_scale
 from genegui.data.dataset import Dataset
 from genegui.data.vocabulary import counted
 from genegui.figures import caveats
@@ -16,6 +17,7 @@ from genegui.methods.classifiers import CLASSIFIERS
 from genegui.methods.declaration import Choice, Method
 from genegui.methods.oversamplers import OVERSAMPLERS
 from genegui.methods.selectors import SELECTORS
+from genegui.methods.transform import FEWEST_GENES_IN_AN_ARRAY
 
 _SCALINGS = {
     "damped": "centred and divided by its standard deviation plus the median standard deviation of all genes",
@@ -70,12 +72,14 @@ def methods_text(dataset: Dataset, result: Result, recipes_tried: int = 1) -> st
 
 def _data(dataset: Dataset, result: Result) -> list[str]:
     groups = "; ".join(f"{name}, n = {count}" for name, count in dataset.class_counts.items())
+    floor = "10th percentile" if len(dataset.gene_index) >= FEWEST_GENES_IN_AN_ARRAY else "smallest"
     left_out = len(dataset.study.samples) - len(dataset.y)
     return [
         f"We analysed {counted(len(dataset.gene_index), 'gene')} in {counted(len(dataset.y), 'sample')} ({groups}) "
         f"with GeneGUI {__version__} (seed {result.recipe.seed}).",
         *[f"We left out {counted(left_out, 'other sample')}."] * bool(left_out),
         f"The model used {values_phrase(dataset, result.pipeline)}.",
+        *[f"A sample's floor was the {floor} of its positive values."] * (working_scale(dataset) == "raw"),
     ]
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter
 
-from genegui.export.blocks import Block, Callout, FigureRow, PageBreak, Table, Text
+from genegui.export.blocks import Block, Callout, FigureRow, Listing, PageBreak, Table, Text
 from genegui.figures.figure import Figure
 from genegui.figures.lettering import Lettering, lettering
 from genegui.figures.palette import LIGHT
@@ -15,10 +15,10 @@ from genegui.figures.view import paint_figure
 
 MARGIN = 60
 _LEADING = 1.45
-_GUTTER = 20
+_GUTTER, _INDENT = 20, 14
 _FULL_SCALE, _HALF_SCALE = 0.92, 0.84
 _LEAST_FIGURE_HEIGHT = 200
-_CELL_PADDING = 4
+_CELL_PADDING = 5
 _LEVEL_COLOURS = {"reliable": "#14754f", "weak": LIGHT.warning, "none": "#b3261e", "unknown": LIGHT.muted}
 
 
@@ -35,13 +35,15 @@ class _Style:
 _STYLES = {
     "title": _Style(22, bold=True, below=0),
     "heading": _Style(15, LIGHT.accent, bold=True, above=12, below=4),
-    "lead": _Style(14),
+    "subtitle": _Style(13, bold=True, below=1),
+    "intro": _Style(12),
+    "lead": _Style(14, above=4),
     "body": _Style(12),
     "bullet": _Style(12, below=4, marker="•"),
     "warning": _Style(12, LIGHT.warning, below=4, marker="•"),
     "small": _Style(10, LIGHT.muted, below=5),
-    "code": _Style(10, "#24466e"),
 }
+_LISTING = _Style(11, "#1d3f68")
 Drawing = Callable[[QPainter], None]
 
 
@@ -57,15 +59,17 @@ class Typesetter:
         self._area = QRectF(MARGIN, MARGIN - 8, paper.width() - 2 * MARGIN, paper.height() - 2 * MARGIN + 4)
         self._y = self._area.top()
         self._figures = 0
-        self._heading: Text | None = None
+        self._held: list[tuple[_Style, list[str]]] = []  # Headings and intros, to stay with what follows.
 
     def add(self, block: Block) -> Iterator[None]:
         """Place a block, pausing now and then in a long one."""
         match block:
-            case Text(style="heading"):
-                self._heading = block  # Held back, to stay with what follows it.
+            case Text(style="heading" | "intro"):
+                self._held.append(self._wrapped(block))
             case Text():
-                yield from self._text(block)
+                yield from self._paragraph(*self._wrapped(block))
+            case Listing():
+                yield from self._paragraph(_LISTING, self._joined(block.pieces))
             case Callout():
                 self._callout(block)
             case Table():
@@ -82,14 +86,15 @@ class Typesetter:
             self._y = self._area.top()
 
     def _room(self) -> float:
-        return self._area.bottom() - self._y - (40 if self._heading else 0)
+        held = sum(style.above + len(lines) * style.size * _LEADING + style.below for style, lines in self._held)
+        return self._area.bottom() - self._y - held
 
     def _make_room(self, height: float) -> None:
         if height > self._room():
             self._new_page()
-        if self._heading:
-            heading, self._heading = self._heading, None
-            list(self._text(heading))
+        held, self._held = self._held, []
+        for style, lines in held:
+            list(self._paragraph(style, lines))
 
     def _write(self, letters: Lettering, line: str, x: float, y: float, colour: str, align: float = 0) -> None:
         self.pages[-1].ink.append(lambda painter: letters.draw(painter, [line.rstrip()], x, y, colour, align))
@@ -103,19 +108,29 @@ class Typesetter:
             self._write(letters, line, x, y + (number + 0.5) * pitch, colour)
         return y + len(lines) * pitch
 
-    def _text(self, text: Text) -> Iterator[None]:
+    def _wrapped(self, text: Text) -> tuple[_Style, list[str]]:
         style = _STYLES[text.style]
-        letters, indent = lettering(style.size, bold=style.bold), 14 * bool(style.marker)
-        width = self._area.width() - indent
-        lines = letters.fit(text.text, width, 2) if text.style == "title" else letters.wrap(text.text, width)
+        letters, width = lettering(style.size, bold=style.bold), self._area.width() - _INDENT * bool(style.marker)
+        return style, letters.fit(text.text, width, 3) if text.style == "subtitle" else letters.wrap(text.text, width)
+
+    def _joined(self, pieces: Sequence[str]) -> list[str]:
+        letters, width, lines = lettering(_LISTING.size), self._area.width(), [""]
+        for piece in pieces:
+            if letters.width(f"{lines[-1]} {piece}") > width and lines[-1]:
+                lines.append("")
+            lines[-1:] = letters.wrap(f"{lines[-1]} {piece}".strip(), width)
+        return lines
+
+    def _paragraph(self, style: _Style, lines: list[str]) -> Iterator[None]:
+        letters, left = lettering(style.size, bold=style.bold), self._area.left()
         self._make_room(min(len(lines), 3) * style.size * _LEADING)
         self._y += style.above * (self._y > self._area.top())
         if style.marker:
-            self._lines(letters, [style.marker], self._area.left(), self._y, style.colour)
+            self._lines(letters, [style.marker], left, self._y, style.colour)
         for number, line in enumerate(lines, 1):
             if number > 3:
                 self._make_room(style.size * _LEADING)
-            self._y = self._lines(letters, [line], self._area.left() + indent, self._y, style.colour)
+            self._y = self._lines(letters, [line], left + _INDENT * bool(style.marker), self._y, style.colour)
             if not number % 100:
                 yield
         self._y += style.below
@@ -154,14 +169,12 @@ class Typesetter:
             self._fill(QRectF(self._area.left(), self._y - 0.35, self._area.width(), 0.7), rule)
 
         plain, bold = lettering(10), lettering(10, bold=True)
-        headings = [column.heading for column in table.columns]
-        header, header_height = wrapped(headings, bold, 4)
+        header, header_height = wrapped([column.heading for column in table.columns], bold, 4)
         for number, row in enumerate(table.rows):
             cells, height = wrapped(row, plain, table.most_lines)
             if not number or height > self._room():
                 self._make_room(header_height + height + (40 if not number else 0))
-                if any(headings):
-                    place(header, header_height, bold, LIGHT.muted)
+                place(header, header_height, bold, LIGHT.muted)
             place(cells, height, plain, LIGHT.grid)
             if number % 25 == 24:
                 yield
@@ -177,7 +190,7 @@ class Typesetter:
         words = above + below + 8
         wanted = max(_height(figure, count) for figure in row.figures) * scale
         # A figure gives up a little height rather than leave much of a page blank.
-        least = _LEAST_FIGURE_HEIGHT if row.shrinks else 0.85 * wanted
+        least = _LEAST_FIGURE_HEIGHT if row.shrinks else 0.8 * wanted
         self._make_room(min(least, wanted) + words)
         height = min(wanted, self._room() - words)
         for place, figure in enumerate(row.figures):
@@ -191,4 +204,6 @@ class Typesetter:
 
 
 def _height(figure: Figure, abreast: int) -> float:
-    return figure.size[1] if abreast == 1 or figure.chart.y.style == "names" and not figure.chart.square else 330
+    if abreast == 1 and (figure.chart.square or figure.chart.y.style == "names"):
+        return figure.size[1]
+    return 330 if figure.chart.square or figure.chart.y.style != "names" else figure.size[1]

@@ -17,7 +17,7 @@ from genegui.data.spec import StudySpec
 from genegui.data.study import Study
 from genegui.errors import InputError
 from genegui.export.archive import Packer, Unpacker, unpacking
-from genegui.export.consistency import check_dataset, check_recipe, check_result, check_study, require
+from genegui.export.consistency import check_dataset, check_draft, check_result, check_study, require
 from genegui.export.files import replacing
 from genegui.progress import Progress, silent
 
@@ -155,7 +155,7 @@ def _read_manifest(unpacker: Unpacker, path: Path) -> _Manifest:
         "the studies",
     )
     require(manifest.current is None or 0 <= manifest.current < len(manifest.runs), "the current run")
-    check_recipe(manifest.recipe)
+    check_draft(manifest.recipe)
     return manifest
 
 

@@ -1,5 +1,6 @@
 """What the report says, in order. It needs no Qt, so a worker may prepare it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 
@@ -9,10 +10,10 @@ from genegui.analysis.describe import pipeline_sentence
 from genegui.analysis.result import Application
 from genegui.data.example import EXAMPLE_CREDIT, example_files
 from genegui.data.vocabulary import counted, listed
-from genegui.data.wording import describe
+from genegui.data.wording import SCALE_LABELS
 from genegui.export import report_tables
-from genegui.export.blocks import Block, Callout, Document, FigureRow, PageBreak, Text
-from genegui.export.formula_text import formula_text
+from genegui.export.blocks import Block, Callout, Document, FigureRow, Listing, PageBreak, Text
+from genegui.export.formula_text import formula_remarks, formula_terms
 from genegui.export.methods_text import methods_text
 from genegui.export.project import Run
 from genegui.export.recipe_file import recipe_json
@@ -29,9 +30,10 @@ from genegui.figures.figure import Figure
 from genegui.figures.naming import with_interval
 from genegui.progress import Progress, part, silent
 
+_TITLE = "Gene panel report"
 _GENES_DRAWN = 2
 _MOST_KEYS_AT_HALF_WIDTH = 5
-_LONGEST_NAME_AT_HALF_WIDTH = 22
+_LONGEST_NAME_AT_HALF_WIDTH = 32
 _ALWAYS_WIDE = ("heat-map", "leaderboard", "compare-grid")
 _GENE_FIGURES = ("heat-map", "loadings", "pick-frequency")
 
@@ -47,11 +49,10 @@ def prepare_report(
     figures = result_figures(dataset, result)
     main = _rows(figures[:2])[0].figures
     of_genes = [figure for figure in figures if figure.key in _GENE_FIGURES]
-    of_genes += [gene_figure(dataset, gene.index) for gene in result.panel[:_GENES_DRAWN]]
+    of_genes += [gene_figure(dataset, gene.index) for gene in result.panel[: _GENES_DRAWN - (len(dataset.classes) > 5)]]
     of_data = [balance_figure(dataset.class_counts), pca_figure(dataset, seen), distributions_figure(dataset, seen)]
-    title = dataset.study.title or "Gene panel report"
     blocks = [
-        *_first_page(run, title, recipes_tried, application),
+        *_first_page(run, recipes_tried, application),
         FigureRow(main, shrinks=True),
         PageBreak(),
         *(_new_samples(run, application) if application else ()),
@@ -66,7 +67,7 @@ def prepare_report(
         *_methods(run, recipes_tried),
         *_rerun(run, application),
     ]
-    return Document(title, blocks)
+    return Document(f"{_TITLE}: {dataset.study.title}".strip(": "), blocks)
 
 
 def _needs_full_width(figure: Figure) -> bool:
@@ -75,7 +76,7 @@ def _needs_full_width(figure: Figure) -> bool:
     names = names or [name for _, name in chart.x.ticks if chart.x.style == "names"]
     crowded = len(names) > _MOST_KEYS_AT_HALF_WIDTH
     longest = max(map(len, [*names, *(name for _, name in chart.y.ticks)]), default=0)
-    return figure.key in _ALWAYS_WIDE or crowded or longest > _LONGEST_NAME_AT_HALF_WIDTH + 12 * (figure.key == "roc")
+    return figure.key in _ALWAYS_WIDE or crowded or longest > _LONGEST_NAME_AT_HALF_WIDTH
 
 
 def _rows(figures: Sequence[Figure]) -> list[FigureRow]:
@@ -94,11 +95,13 @@ def _rows(figures: Sequence[Figure]) -> list[FigureRow]:
     return [FigureRow(row) for row in rows]
 
 
-def _first_page(run: Run, title: str, recipes_tried: int, application: Application | None) -> Iterator[Block]:
+def _first_page(run: Run, recipes_tried: int, application: Application | None) -> Iterator[Block]:
     dataset, result, verdict = run.dataset, run.result, run.result.verdict
     size = f"{counted(len(dataset.y), 'sample')}, {counted(len(dataset.gene_index), 'gene')}"
     groups = listed(dataset.classes, 6 if sum(map(len, dataset.classes[:6])) < 100 else 2)
-    yield Text(title, "title")
+    yield Text(_TITLE, "title")
+    if dataset.study.title:
+        yield Text(dataset.study.title, "subtitle")
     yield Text(f"{size}. Report of {date.today().isoformat()}. {caveats.RESEARCH_USE}", "small")
     yield Text(f"Question: which genes tell {groups} apart, and can that be trusted?", "lead")
     how = f"{pipeline_sentence(result.pipeline)} Tested by {result.validation_text}."
@@ -143,24 +146,24 @@ def _is_example(run: Run) -> bool:
 
 
 def _data(run: Run) -> Iterator[Block]:
-    dataset = run.dataset
+    dataset, study = run.dataset, run.dataset.study
     patients = len(np.unique(dataset.patients))
     yield Text("The data", "heading")
     yield Text(
-        f"Read: {describe(dataset.study, run.spec).replace('will be', 'was', 1).replace('values was', 'values were')}. "
-        f"Analysed: {counted(len(dataset.y), 'sample')}"
+        f"The files held {counted(len(study.samples), 'sample')} and {counted(len(study.genes), 'gene')} "
+        f"({SCALE_LABELS[dataset.scale].lower()}). The analysis used {counted(len(dataset.y), 'sample')}"
         + f" from {counted(patients, 'patient')}" * (patients < len(dataset.y))
-        + f" and {counted(len(dataset.gene_index), 'gene')}, grouped by “{dataset.class_column}”."
+        + f" and {counted(len(dataset.gene_index), 'gene')}, with groups from the column “{dataset.class_column}”."
+        + f" {EXAMPLE_CREDIT}" * _is_example(run),
+        "intro",
     )
-    if _is_example(run):
-        yield Text(EXAMPLE_CREDIT, "small")
 
 
 def _accuracy(run: Run) -> Iterator[Block]:
     result = run.result
     yield Text("How well it works", "heading")
     remarks = [caveats.CORRECTED] * bool(result.comparison) + [caveats.EDITED] * result.edited
-    yield Text(" ".join([f"Scores on held-out samples, by {result.validation_text}.", *remarks]))
+    yield Text(" ".join([f"Scores on held-out samples, by {result.validation_text}.", *remarks]), "intro")
     yield report_tables.metrics(result.metrics)
     yield report_tables.groups(run.dataset, result)
     if result.comparison:
@@ -170,13 +173,15 @@ def _accuracy(run: Run) -> Iterator[Block]:
 def _gene_table(run: Run) -> Iterator[Block]:
     dataset, result = run.dataset, run.result
     yield Text("Gene table", "heading")
-    yield Text(" ".join([*caveats.panel_caveats(result), caveats.DESCRIPTIVE]))
+    yield Text(" ".join([*caveats.panel_caveats(result), caveats.DESCRIPTIVE]), "intro")
     yield from report_tables.genes(dataset, result)
     yield Text("The model", "heading")
-    formula = formula_text(dataset, result) or (
-        "This model is not a weighted sum, so it has no formula. Apply it to new samples from the saved project."
-    )
-    yield from map(Text, [*formula.split("\n"), caveats.probability_caveat(result)])
+    if formula := result.model.formula:
+        yield from map(Listing, formula_terms(dataset, result, formula))
+        words = formula_remarks(dataset, result, formula)
+    else:
+        words = "This model is not a weighted sum, so it has no formula. Apply it from the saved project."
+    yield Text(f"{words} {caveats.probability_caveat(result)}")
 
 
 def _cautions(run: Run) -> Iterator[Block]:
@@ -189,7 +194,8 @@ def _cautions(run: Run) -> Iterator[Block]:
     if result.suspects:
         yield Text(
             "These samples were called wrongly nearly every time. Check their labels against your records; "
-            "dropping them for that reason alone would flatter the accuracy."
+            "dropping them for that reason alone would flatter the accuracy.",
+            "intro",
         )
         yield from report_tables.suspects(run.dataset, result)
 
@@ -207,6 +213,11 @@ def _quoted(name: str) -> str:
     return name if all(letter.isalnum() or letter in "._-/" for letter in name) else f'"{name}"'
 
 
+def _listing(text: str) -> Listing:
+    """A line break inside quotes would spoil the text for whoever copies it."""
+    return Listing(re.findall(r'(?:"(?:\\.|[^"\\])*"|\S)+', text))
+
+
 def _rerun(run: Run, application: Application | None) -> Iterator[Block]:
     sources, result = run.dataset.study.sources, run.result
     files = "--example" if _is_example(run) else " ".join(dict.fromkeys(_quoted(s.name) for s in sources)) or "FILES"
@@ -215,14 +226,14 @@ def _rerun(run: Run, application: Application | None) -> Iterator[Block]:
         "Save the recipe below as recipe.json beside the input files, or name the saved .genegui project in its "
         "place, and run:"
     )
-    yield Text(f"genegui run {files} --recipe recipe.json --out rerun", "code")
+    yield _listing(f"genegui run {files} --recipe recipe.json --out rerun")
     if result.edited:
         yield Text("A rerun gives the recipe's own panel, without the edits made by hand.", "warning")
     if application:
         yield Text("To call the new samples again:")
-        yield Text("genegui predict rerun/analysis.genegui NEW_FILES --out calls", "code")
+        yield _listing("genegui predict rerun/analysis.genegui NEW_FILES --out calls")
     if sources:
         yield report_tables.sources(sources)
     versions = ", ".join(f"{name} {version}" for name, version in run.versions.items())
-    yield Text(f"Seed {result.recipe.seed}. Computed with {versions}.")
-    yield Text(recipe_json(run.spec, result.recipe, indent=0), "code")
+    yield Text(f"Seed {result.recipe.seed}. Computed with {versions}. The recipe:", "intro")
+    yield _listing(recipe_json(run.spec, result.recipe, indent=0))

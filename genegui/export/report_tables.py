@@ -1,19 +1,23 @@
 """The tables of the report."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import astuple
+from itertools import zip_longest
+from textwrap import shorten
 
 import numpy as np
 
 from genegui.analysis.presets import METRICS
-from genegui.analysis.result import Application, Estimate, Result
+from genegui.analysis.result import Application, Estimate, GeneEvidence, Result
 from genegui.data.dataset import Dataset
 from genegui.data.study import Source
 from genegui.export.blocks import Block, Column, Table, Text
-from genegui.export.tables import PANEL_COLUMNS, panel_table
-from genegui.figures.naming import gene_labels, percent
+from genegui.figures.naming import decimal, direction, gene_labels, percent
 
 _AT_A_GLANCE = 20
 _MOST_ROWS = 500
+_LONGEST_DESCRIPTION = 100
+_PICKED = "“Picked” is the share of folds that chose the gene."
 
 
 def _capped(columns: Sequence[Column], rows: Sequence[Sequence[str]], rest: str) -> Iterator[Block]:
@@ -22,21 +26,26 @@ def _capped(columns: Sequence[Column], rows: Sequence[Sequence[str]], rest: str)
         yield Text(f"The first {_MOST_ROWS} of {len(rows):,} are listed; {rest} has them all.", "small")
 
 
+def _direction(dataset: Dataset, gene: GeneEvidence) -> str:
+    return f"{direction(gene) or 'level'} in {dataset.classes[gene.marks]}"
+
+
 def panel_at_a_glance(dataset: Dataset, result: Result) -> Iterator[Block]:
-    """The leading genes in ranked columns, with the share of folds that picked each."""
-    names = gene_labels(dataset, [gene.index for gene in result.panel])[:_AT_A_GLANCE]
-    abreast = 4 if max(map(len, names)) <= 16 else 3 if max(map(len, names)) <= 26 else 2
+    """The leading genes, in two halves side by side."""
+    shown = result.panel[: _AT_A_GLANCE if len(dataset.classes) <= 6 else _AT_A_GLANCE // 2]
+    names = gene_labels(dataset, [gene.index for gene in result.panel])
     entries = [
-        (f"{rank}.", name, percent(gene.picked))
-        for rank, (name, gene) in enumerate(zip(names, result.panel, strict=False), 1)
+        (f"{row + 1}", names[row], _direction(dataset, gene), percent(gene.picked)) for row, gene in enumerate(shown)
     ]
-    depth = -(-len(entries) // abreast)
-    entries += [("", "", "")] * (depth * abreast - len(entries))
-    rows = [[cell for entry in entries[row::depth] for cell in entry] for row in range(depth)]
-    columns = [Column("", 30, True), Column("", 674 / abreast - 68), Column("", 38, True)] * abreast
-    yield Table(columns, rows, most_lines=1)
-    more = f" {len(result.panel) - len(names):,} more follow in the gene table." * (len(result.panel) > len(names))
-    yield Text(f"In rank order, with the share of folds that picked each gene.{more}", "small")
+    half = [Column("#", 6, True), Column("Gene", 28), Column("Direction", 28), Column("Picked", 11, True)]
+    if len(entries) <= _AT_A_GLANCE // 4:
+        yield Table(half, entries, most_lines=1)
+    else:
+        depth = -(-len(entries) // 2)
+        pairs = zip_longest(entries[:depth], entries[depth:], fillvalue=("",) * len(half))
+        yield Table([*half, Column("", 5), *half], [(*left, "", *right) for left, right in pairs], most_lines=1)
+    more = f" {len(result.panel) - len(shown):,} more follow in the gene table." * (len(result.panel) > len(shown))
+    yield Text(f"{_PICKED}{more}", "small")
 
 
 def _interval(estimate: Estimate) -> tuple[str, str]:
@@ -45,7 +54,7 @@ def _interval(estimate: Estimate) -> tuple[str, str]:
 
 def metrics(estimates: Mapping[str, Estimate]) -> Table:
     def numbers(key: str) -> tuple[str, str]:
-        value, low, high = (f"{share:.3f}" for share in vars(estimates[key]).values())
+        value, low, high = map(decimal, astuple(estimates[key]))
         return (value, f"{low} to {high}") if key == "auc" else _interval(estimates[key])
 
     columns = [Column("Measure", 17), Column("Estimate", 9, True), Column("95% interval", 15, True), Column("", 1)]
@@ -67,33 +76,35 @@ def groups(dataset: Dataset, result: Result) -> Table:
 
 
 def genes(dataset: Dataset, result: Result) -> Iterator[Block]:
-    table = panel_table(dataset, result).to_dict("records")
-    rows = [
-        (
-            str(gene["rank"]),
-            gene["symbol"] + f" ({gene['gene']})" * (gene["symbol"] != gene["gene"]),
-            percent(gene["picked"]),
-            f"{gene['direction'] or 'level'} in {gene['marks']}",
-            f"{gene['log2_fold_change']:+.2f}".replace("-", "−"),
-            f"{gene['auc']:.2f}",
-            f"{gene['q_value']:.2g}",
-            ", ".join(gene_labels(dataset, [other.index for other in evidence.stand_ins[:3]])),
+    rows = []
+    for rank, gene in enumerate(result.panel, 1):
+        symbol, identifier = dataset.symbol(gene.index), dataset.genes[gene.index]
+        description = shorten(dataset.description(gene.index), _LONGEST_DESCRIPTION, placeholder="…")
+        rows.append(
+            (
+                str(rank),
+                symbol + f" ({identifier})" * (symbol != identifier) + f": {description}" * bool(description),
+                percent(gene.picked),
+                _direction(dataset, gene),
+                f"{gene.log2_fold_change:+.2f}".replace("-", "−"),
+                decimal(gene.auc),
+                f"{gene.q_value:.2g}" if gene.q_value >= 1e-99 else "< 1e-99",
+                ", ".join(gene_labels(dataset, [other.index for other in gene.stand_ins[:2]])),
+            )
         )
-        for gene, evidence in zip(table, result.panel, strict=True)
-    ]
     columns = [
-        Column("#", 4.5, True),
-        Column("Gene", 26),
+        Column("#", 5, True),
+        Column("Gene", 31),
         Column("Picked", 7, True),
-        Column("Direction", 20),
+        Column("Direction", 17),
         Column("log2 fold change" if dataset.scale != "log" else "Log fold change", 9, True),
-        Column("AUC", 6, True),
+        Column("AUC", 5.5, True),
         Column("q-value", 8.5, True),
-        Column("Could stand in", 19),
+        Column("Could stand in", 17),
     ]
     yield from _capped(columns, rows, "the gene list")
     yield Text(
-        f"Picked: {PANEL_COLUMNS['picked'].lower()} Direction, fold change and AUC compare one group with the rest"
+        f"{_PICKED} Direction, fold change and AUC compare one group with the rest"
         + "; fold changes are in the log units of the file" * (dataset.scale == "log")
         + ". Stand-ins follow the gene closely, but a panel with one swapped in is not validated.",
         "small",

@@ -29,7 +29,7 @@ def _rows(table: pd.DataFrame) -> Iterator[list[object]]:
     yield [str(name) for name in table.columns]
     step = max(_CELLS_AT_ONCE // max(table.shape[1], 1), 1)
     for start in range(0, len(table), step):
-        yield from table.iloc[start : start + step].to_numpy(dtype=object, na_value=None).tolist()
+        yield from table.iloc[start : start + step].to_numpy(dtype=object, na_value=None).tolist()  # type: ignore[arg-type]
 
 
 def write_delimited(table: pd.DataFrame, stream: TextIO, delimiter: str = ",") -> None:

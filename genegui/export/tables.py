@@ -16,7 +16,7 @@ from genegui.export.files import suffix_among, write_file
 from genegui.export.formula_text import formula_rule, formula_table
 from genegui.export.sheets import inert, write_delimited, write_table, write_workbook
 from genegui.figures import caveats
-from genegui.figures.naming import gene_labels, leaderboard_table, with_interval
+from genegui.figures.naming import direction, gene_labels, leaderboard_table, with_interval
 
 __all__ = [
     "export_gene_list",
@@ -29,7 +29,7 @@ __all__ = [
     "write_table",
 ]
 
-PANEL_COLUMNS = {
+_PANEL_COLUMNS = {
     "picked": "The share of validation folds whose panel held the gene.",
     "marks": "The group that the gene sets apart best. The next three columns compare it with the rest.",
     "direction": "Whether the gene is up or down in that group.",
@@ -51,7 +51,7 @@ def panel_table(dataset: Dataset, result: Result) -> pd.DataFrame:
                 "symbol": dataset.symbol(gene.index),
                 "picked": gene.picked,
                 "marks": dataset.classes[gene.marks],
-                "direction": "down" if gene.log2_fold_change < 0 else "up" if gene.log2_fold_change > 0 else "",
+                "direction": direction(gene),
                 "log2_fold_change": gene.log2_fold_change,
                 "auc": gene.auc,
                 "q_value": gene.q_value,
@@ -75,7 +75,7 @@ def export_gene_list(dataset: Dataset, result: Result, path: Path) -> None:
     elif suffix == ".csv":
         write_table(panel_table(dataset, result), path)
     else:
-        about = [*PANEL_COLUMNS.items(), ("evidence", caveats.DESCRIPTIVE)]
+        about = [*_PANEL_COLUMNS.items(), ("evidence", caveats.DESCRIPTIVE)]
         sheets = {"Gene panel": panel_table(dataset, result)}
         if formula := result.model.formula:
             sheets["Formula"] = _with_note(
@@ -171,7 +171,7 @@ def _application_notes(result: Result, application: Application) -> list[str]:
 
 
 def write_summary(dataset: Dataset, result: Result, path: Path) -> None:
-    summary = {
+    summary: dict[str, object] = {
         "classes": dataset.class_counts,
         "metrics": result.metrics,
         "p_value": result.permutation.p_value if result.permutation else None,

@@ -65,7 +65,8 @@ class _AxisItem(pg.AxisItem):
         return kept
 
     def _plan_title(self, length: float) -> float:
-        self._title = lettering(_LABEL_SIZE).fit(self._axis.label, length, 2)
+        thinned = self._axis.style == "names" and len(self._ticks) < len(self._axis.ticks)
+        self._title = lettering(_LABEL_SIZE).fit(self._axis.label + " (not all named)" * thinned, length, 2)
         return len(self._title) * lettering(_LABEL_SIZE).height + _GAP
 
     def _letters_for(self, pitch: float) -> Lettering:
@@ -124,13 +125,13 @@ class BottomAxis(_AxisItem):
 
     def _plan_names(self, length: float, room: float, left_margin: float) -> float:
         pitch, letters = length / (self._axis.high - self._axis.low), self._letters
-        names = [name for _, name in self._axis.ticks]
-        if pitch > 80 or all(letters.width(word) < pitch - 5 for name in names for word in name.split()):
+        words = [word for _, name in self._axis.ticks for word in name.replace("-", "- ").split()]
+        if pitch > 80 or all(letters.width(word) < pitch - 5 for word in words):
             lines = min(int(room / letters.height), 4)
             self._ticks = [(share, letters.fit(text, pitch - 5, lines)) for share, text in self._positions(length, 1)]
             return max((len(lines) for _, lines in self._ticks), default=0) * letters.height
         self._slanted = True
-        self._letters = letters = self._letters_for(pitch * _SINE)
+        self._letters = letters = self._letters_for(pitch * _SINE - 1.5)
         self._ticks = [
             (share, letters.fit(text, (min(room, left_margin + share * length) - 6) / _SINE))
             for share, text in self._positions(length, letters.size / _SINE)

@@ -124,6 +124,7 @@ class Chart:
     legend: Sequence[Key] = ()
     note: str = ""  # Drawn above the plot, so that it stays with an exported image.
     square: bool = False
+    names_share: float = 0.34  # The most of the width that names on the left may take.
 
 
 def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, ink: Ink, width: float = 1.2) -> Line:

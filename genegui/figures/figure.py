@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from genegui.figures.plot import Plot
 
 _WIDTH, _HEIGHT, _TALLEST = 640, 420, 900
+_LETTER_WIDTH = 6
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -28,12 +29,15 @@ class Figure:
     @property
     def size(self) -> tuple[int, int]:
         """The width and height, at 96 to the inch, at which it is exported."""
-        rows = len(self.chart.y.ticks) if self.chart.y.style == "names" else 0
-        if self.chart.x.style == "names" and rows:
-            return _WIDTH, min(max(_HEIGHT, 160 + 16 * rows, 200 + 34 * min(rows, 12)), _TALLEST)
-        if rows:
-            return _WIDTH, min(110 + 16 * rows + 30 * min(rows, 6), _TALLEST)
-        return _WIDTH, _HEIGHT
+        chart = self.chart
+        if chart.y.style != "names":
+            return _WIDTH, _HEIGHT
+        rows, longest = len(chart.y.ticks), max((len(name) for _, name in chart.y.ticks), default=0)
+        lines = min(1 + int(_LETTER_WIDTH * longest / (_WIDTH * chart.names_share)), 3)
+        height = 110 + rows * max(15 * lines, min(240 / max(rows, 1), 70))
+        if chart.square:
+            height = max(height + 60, 170 + 30 * rows, _HEIGHT)
+        return _WIDTH, int(min(height + 30 * bool(chart.legend), _TALLEST))
 
     def draw(self, layout: "pg.GraphicsLayout", theme: Theme) -> "Plot":
         from genegui.figures.plot import Plot

@@ -156,7 +156,7 @@ class _Tiles(_Overlay):
 
 
 def _image(cells: Cells, theme: Theme) -> pg.ImageItem:
-    shades = np.array([*(shade.getRgb()[:3] for shade in shades_of(cells, theme)), _MISSING], dtype=np.uint8)
+    shades = np.array([*((c.red(), c.green(), c.blue()) for c in shades_of(cells, theme)), _MISSING], dtype=np.uint8)
     rows, columns = cells.values.shape
     # Enlarged, because some viewers blur a small image.
     pixels = shades[_shade_numbers(cells)].repeat(max(400 // rows, 1), axis=0)

@@ -42,15 +42,15 @@ class Legend:
     def _stack(self, keys: Sequence[Key], area: QRectF) -> float:
         letters, room = self._letters, int(area.height() / _ROW)
         shown: list[Key | None] = list(keys) if len(keys) <= room else [*keys[: max(room - 1, 0)], None]
-        most_lines = min(int((area.height() / len(shown) - 3) / letters.height), 4)
-        texts = [
-            letters.fit(key.label if key else f"and {len(keys) - room + 1} more", area.width() * 0.27, most_lines)
-            for key in shown
-        ]
+        labels = [key.label if key else f"and {len(keys) - room + 1} more" for key in shown]
+        for most_lines in (4, 3, 2, 1):
+            texts = [letters.fit(label, area.width() * 0.27, most_lines) for label in labels]
+            heights = [_ROW + (len(lines) - 1) * letters.height for lines in texts]
+            if sum(heights) <= area.height():
+                break
         width = _SWATCH + max(letters.width(line) for lines in texts for line in lines)
         y = area.top()
-        for key, lines in zip(shown, texts, strict=True):
-            height = _ROW + (len(lines) - 1) * letters.height
+        for key, lines, height in zip(shown, texts, heights, strict=True):
             self._entries.append((key, QPointF(area.right() - width, y + height / 2), lines))
             y += height
         return width + 6

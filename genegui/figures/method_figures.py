@@ -215,6 +215,7 @@ def leaderboard_figure(dataset: Dataset, result: Result, comparison: Comparison)
                 _GUESSING,
             ],
             note="Only the top row is corrected for picking the best",
+            names_share=0.6,
         ),
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from genegui.analysis.result import Comparison, Estimate, Result
+from genegui.analysis.result import Comparison, Estimate, GeneEvidence, Result
 from genegui.data.dataset import Dataset
 
 
@@ -19,9 +19,17 @@ def gene_labels(dataset: Dataset, genes: Sequence[int]) -> list[str]:
     ]
 
 
+def direction(gene: GeneEvidence) -> str:
+    return "down" if gene.log2_fold_change < 0 else "up" if gene.log2_fold_change > 0 else ""
+
+
+def decimal(share: float) -> str:
+    """Two places, never rounded up to a perfect score."""
+    return f"{min(share, 0.99) if share < 1 - 1e-9 else share:.2f}"
+
+
 def percent(share: float) -> str:
-    """A whole percentage that says 100% only if it is."""
-    return f"{min(share, 0.99) if share < 1 - 1e-9 else share:.0%}"
+    return f"{float(decimal(share)):.0%}"
 
 
 def with_interval(estimate: Estimate) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from genegui.analysis.values import expression, expression_unit
 from genegui.analysis.result import Result
+from genegui.analysis.values import expression, expression_unit
 from genegui.data.dataset import Dataset
 from genegui.figures import caveats
 from genegui.figures.chart import (
@@ -140,6 +140,7 @@ def pick_frequency_figure(dataset: Dataset, result: Result) -> Figure:
 
 def loadings_figure(dataset: Dataset, result: Result, loadings: np.ndarray) -> Figure:
     names, cut = _leading(dataset, result, _LOADINGS_SHOWN)
+    loadings = loadings[:, : len(result.panel)]
     limit = float(np.abs(loadings).max()) or 1.0
     shown = loadings.T[: len(names)]
     components = [f"PC{k + 1}" for k in range(len(loadings))]

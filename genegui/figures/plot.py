@@ -53,7 +53,7 @@ class Plot(pg.GraphicsWidget):
     def _place_axes(self, area: QRectF) -> None:
         left, bottom, width, height = 0.0, 40.0, area.width(), area.height() - 40
         for _ in range(3):  # Each axis's thickness sets the other's length.
-            left = self._left.plan(max(height, _LEAST_SIDE), area.width() * 0.34)
+            left = self._left.plan(max(height, _LEAST_SIDE), area.width() * self._chart.names_share)
             width = max(area.width() - left, _LEAST_SIDE)
             if self._chart.square:
                 width = min(width, max(height, _LEAST_SIDE) * (1.5 if self._cells else 1.15))

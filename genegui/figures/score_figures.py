@@ -9,8 +9,11 @@ import pandas as pd
 from genegui.analysis.curves import confusion, precision_recall, roc
 from genegui.arrays import Floats, Ints
 from genegui.data.dataset import Dataset
-from genegui.figures.chart import Axis, Cells, Chart, Key, Line, Mark, names_axis, share_axis
+from genegui.figures.chart import Axis, Cells, Chart, Key, Line, Mark, Points, names_axis, scattered, share_axis
 from genegui.figures.figure import Figure
+from genegui.figures.naming import decimal, percent
+
+_MOST_PLAIN_LINES = 4
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -28,6 +31,9 @@ class Calls:
     def figure(self, key: str, title: str, caption: str, table: pd.DataFrame, chart: Chart) -> Figure:
         caption = " ".join([caption, *self.caveats])
         return Figure(key=self.prefix + key, title=title + self.suffix, caption=caption, table=table, chart=chart)
+
+    def key(self, index: int, label: str) -> Key:
+        return Key(label, index, "point" if len(self.dataset.classes) > _MOST_PLAIN_LINES else "line")
 
     @property
     def curve_classes(self) -> list[int]:
@@ -51,7 +57,7 @@ def _confusion_figure(calls: Calls) -> Figure:
         if not totals[row, 0] or (not counts[row, column] and len(classes) > 4):
             return ()
         return (
-            f"{shares[row, column]:.0%}",
+            percent(shares[row, column]),
             f"{round(counts[row, column], 1):g} of {round(totals[row, 0], 1):g}",
         )
 
@@ -83,6 +89,16 @@ def _confusion_figure(calls: Calls) -> Figure:
     )
 
 
+def _curve(x: Floats, y: Floats, key: Key) -> list[Mark]:
+    """Among many classes colour is not enough, so a curve also carries its class's shape, staggered."""
+    line = Line(x, y, key.ink, tip=key.label)
+    if key.style == "line":
+        return [line]
+    along = np.r_[0, np.cumsum(np.hypot(np.diff(x), np.diff(y)))]
+    at = along[-1] * (np.arange(3) + 0.5 + 1.8 * scattered(int(key.ink) + 1)[-1]) / 3
+    return [line, Points(np.interp(at, along, x), np.interp(at, along, y), key.ink, size=7)]
+
+
 def _curve_words(calls: Calls) -> str:
     which = "Each group" if len(calls.dataset.classes) > 2 else calls.dataset.classes[calls.dataset.positive]
     return f"{which} against the rest, over all {calls.subject}"
@@ -94,9 +110,8 @@ def _roc_figure(calls: Calls) -> Figure:
     for k in calls.curve_classes:
         name = calls.dataset.classes[k]
         false, true = roc(calls.y == k, calls.probabilities[:, k])
-        label = f"{name} (area {np.trapezoid(true, false):.2f})"
-        marks.append(Line(false, true, k, tip=label))
-        legend.append(Key(label, k, "line"))
+        legend.append(calls.key(k, f"{name} (area\N{NO-BREAK SPACE}{decimal(float(np.trapezoid(true, false)))})"))
+        marks += _curve(false, true, legend[-1])
         tables.append(pd.DataFrame({"class": name, "false_positive_rate": false, "true_positive_rate": true}))
     return calls.figure(
         "roc",
@@ -122,8 +137,8 @@ def _precision_recall_figure(calls: Calls) -> Figure:
         name = calls.dataset.classes[k]
         recall, precision = precision_recall(calls.y == k, calls.probabilities[:, k])
         # Steps, because a straight line between two thresholds would overstate precision.
-        marks.append(Line(np.repeat(recall, 2)[:-1], np.repeat(precision, 2)[1:], k, tip=name))
-        legend.append(Key(name, k, "line"))
+        legend.append(calls.key(k, name))
+        marks += _curve(np.repeat(recall, 2)[:-1], np.repeat(precision, 2)[1:], legend[-1])
         tables.append(pd.DataFrame({"class": name, "recall": recall, "precision": precision}))
     if len(calls.curve_classes) == 1:
         share = np.mean(calls.y == calls.curve_classes[0])

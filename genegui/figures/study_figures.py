@@ -96,12 +96,13 @@ def pca_figure(dataset: Dataset, overview: "Overview") -> Figure:
 def distributions_figure(dataset: Dataset, overview: "Overview") -> Figure:
     quantiles, tips = overview.quantiles, sample_tips(dataset)
     place = np.argsort(np.argsort(dataset.y, kind="stable")) + 1
+    half = 0.4 if len(place) <= 100 else 0.5  # Gaps between hair-thin bars would shimmer.
     marks: list[Mark] = []
     for k in range(len(dataset.classes)):
         at, (low, lower, _, upper, high) = place[dataset.y == k], quantiles[dataset.y == k].T
-        marks.append(Bars(at - 0.4, at + 0.4, low, high, k, tips[dataset.y == k].tolist(), faint=True))
-        marks.append(Bars(at - 0.4, at + 0.4, lower, upper, k))
-    marks.append(segments(place - 0.4, quantiles[:, 2], place + 0.4, quantiles[:, 2], "text"))
+        marks.append(Bars(at - half, at + half, low, high, k, tips[dataset.y == k].tolist(), faint=True))
+        marks.append(Bars(at - half, at + half, lower, upper, k))
+    marks.append(segments(place - half, quantiles[:, 2], place + half, quantiles[:, 2], "text"))
     legend = [Key(name, k, "block") for k, name in enumerate(dataset.classes)]
     y = number_axis(f"Expression ({expression_unit(dataset)})", quantiles)
     if outliers := list(overview.outliers):

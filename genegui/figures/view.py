@@ -21,7 +21,7 @@ class FigureView(QWidget):
         self.figure: Figure | None = None
         self._plot: Plot | None = None
         self._canvas = pg.GraphicsLayoutWidget(self)
-        self._canvas.setBackground(None)
+        self._canvas.setAntialiasing(True)
         self._canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._canvas.ci.setContentsMargins(0, 0, 0, 0)
         self._canvas.viewport().installEventFilter(self)
