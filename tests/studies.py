@@ -52,9 +52,7 @@ def simulate(sizes=(15, 15), *, genes=200, effect=2.0, scale="log", missing=0.0,
 
 def write_csv(dataset, path):
     """Save a dataset with a row for each sample."""
-    table = pd.DataFrame(
-        dataset.values(), index=pd.Index(dataset.samples, name="sample"), columns=dataset.genes
-    )
+    table = pd.DataFrame(dataset.values(), index=pd.Index(dataset.samples, name="sample"), columns=dataset.genes)
     table.insert(0, "class", [dataset.classes[k] for k in dataset.y])
     table.to_csv(path)
     return path

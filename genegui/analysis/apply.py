@@ -222,4 +222,4 @@ def _external_validation(
         return y, {}
     zeros = np.zeros_like(scored)
     predictions = Predictions(sample=scored, repeat=zeros, fold=zeros, probabilities=probabilities[scored])
-    return y, Scorer(y, patients[rows], scored, result.recipe.seed).metrics(predictions)
+    return y, Scorer(y, patients[rows], scored, result.recipe.seed, cross_validated=False).metrics(predictions)

@@ -8,7 +8,7 @@ from genegui.analysis.engine import Engine
 from genegui.analysis.folds import Plan, generator, stratified_share
 from genegui.analysis.recipe import Pipeline
 from genegui.analysis.result import CurvePoint, RunScores
-from genegui.analysis.scoring import Scorer
+from genegui.analysis.scoring import Scorer, plan_scorer
 from genegui.methods.declaration import Choice
 from genegui.methods.selectors import SELECTORS
 from genegui.progress import Progress, part
@@ -20,7 +20,7 @@ SWARM_RUNS = 10
 
 
 def _scorer(engine: Engine, plan: Plan) -> Scorer:
-    return Scorer(engine.dataset.y, engine.groups, np.concatenate([s.test for s in plan.splits]), engine.seed)
+    return plan_scorer(engine.dataset.y, engine.groups, plan, engine.seed)
 
 
 def _distinct(points: list[CurvePoint]) -> tuple[CurvePoint, ...]:

@@ -12,7 +12,7 @@ from genegui.analysis.evidence import gene_evidence, pick_shares, stability, sus
 from genegui.analysis.folds import Plan, Split, generator, k_fold, plan_validation
 from genegui.analysis.recipe import SEED, Extra, Pipeline, Recipe
 from genegui.analysis.result import Caution, Comparison, Result
-from genegui.analysis.scoring import Scorer, lower_of
+from genegui.analysis.scoring import lower_of, plan_scorer
 from genegui.analysis.shuffling import can_reach_significance, permutation_test
 from genegui.analysis.values import expression, normalises
 from genegui.analysis.verdict import FEWEST_SHUFFLES, PENDING, judge
@@ -144,7 +144,7 @@ def _analyse(
     on_swarm: Watch | None,
 ) -> Result:
     plan = plan_validation(dataset, groups, recipe.validation, recipe.seed)
-    scorer = Scorer(dataset.y, groups, np.concatenate([split.test for split in plan.splits]), recipe.seed)
+    scorer = plan_scorer(dataset.y, groups, plan, recipe.seed)
     candidates, chosen = recipe.candidates, recipe.adopted or 0
     few_splits = len(plan.splits) < 3
     middle = 0.15 if few_splits else 0.95

@@ -4,13 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from genegui.analysis.folds import generator
+from genegui.analysis.folds import Plan, generator
 from genegui.analysis.intervals import auc_limits, mean_recall_limits, wilson
 from genegui.analysis.result import Comparison, Estimate, Predictions, Standing
 from genegui.arrays import Floats, Ints
 from genegui.methods.dealing import classes_by_group, strata
 
 RESAMPLES = 1000
+WORTH_IN_CROSS_VALIDATION = 0.5
+"""Folds train on each other's test samples, so their errors move together. In simulation, intervals that
+counted each patient as an independent trial covered the truth only 87 to 91% of the time."""
 
 
 class Scorer:
@@ -19,13 +22,14 @@ class Scorer:
     Classes with no tested sample are left out of every average.
     """
 
-    def __init__(self, y: Ints, groups: Ints, tested: Ints, seed: int) -> None:
+    def __init__(self, y: Ints, groups: Ints, tested: Ints, seed: int, *, cross_validated: bool) -> None:
         self.y = y[np.unique(tested)]
         self.present = np.unique(self.y)
         self.members = self.y == self.present[:, None]
         self.sizes = self.members.sum(axis=1)
         group, holds = classes_by_group(self.y, groups[np.unique(tested)])
-        self.patients, self.all_patients = holds.sum(axis=0)[self.present], len(holds)
+        worth = WORTH_IN_CROSS_VALIDATION if cross_validated else 1.0
+        self.patients, self.all_patients = worth * holds.sum(axis=0)[self.present], worth * len(holds)
         rng, stratum = generator(seed, "bootstrap"), strata(holds)
         drawn = np.zeros((RESAMPLES, len(holds)))
         for alike in (stratum == s for s in range(stratum.max() + 1)):
@@ -110,6 +114,11 @@ class Scorer:
         others = self.patients.sum() - self.patients
         limits["auc"] = np.mean([auc_limits(*each) for each in zip(aucs, self.patients, others, strict=True)], axis=0)
         return {name: _widened(float(values[name]), drawn[name], tuple(limits[name])) for name in values}
+
+
+def plan_scorer(y: Ints, groups: Ints, plan: Plan, seed: int) -> Scorer:
+    tested = np.concatenate([split.test for split in plan.splits])
+    return Scorer(y, groups, tested, seed, cross_validated=len(plan.splits) > 1)
 
 
 def lower_of(first: dict[str, Estimate], second: dict[str, Estimate]) -> dict[str, Estimate]:

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
@@ -13,6 +14,7 @@ from itertools import islice
 from typing import Any, Self, TypeVar
 
 import sklearn
+from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import ThreadpoolController
 
 from genegui.errors import Cancelled
@@ -20,6 +22,9 @@ from genegui.progress import Progress
 
 Item = TypeVar("Item")
 T = TypeVar("T")
+
+# The papers fix the number of passes, and duplicate samples leave k-means short of clusters: neither is a fault.
+warnings.filterwarnings("ignore", category=ConvergenceWarning)
 
 _POLL_SECONDS = 0.05
 _SECONDS_WORTH_PROCESSES = 1.5  # About what it costs to start them.

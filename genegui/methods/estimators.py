@@ -1,16 +1,11 @@
 """The classifiers' factories. Each returns an object with `fit` and `predict_proba`."""
 
-import warnings
 from typing import Any, Self
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
 
 from genegui.arrays import Floats, Ints
 from genegui.methods.formula import Formula, pairwise_probabilities
-
-# The papers fix the number of passes, so stopping short of convergence is by design.
-warnings.filterwarnings("ignore", category=ConvergenceWarning)
 
 _WIDEST_HIDDEN_LAYER = 500
 _MOST_WEIGHTS_FOR_NEWTON = 300

@@ -24,7 +24,7 @@ class Formula(ArrayRecord):
     classes: int
 
     def probabilities(self, values: Floats) -> Floats:
-        filled = np.where(np.isnan(values), self.fill, values)
+        filled = np.ascontiguousarray(np.where(np.isnan(values), self.fill, values))
         # Not a matrix product, whose rounding would depend on which other samples are present.
         scores = np.stack([(filled * weights).sum(axis=1) for weights in self.weights], axis=1) + self.intercepts
         return pairwise_probabilities(scores, self.classes) if self.pairwise else softmax(scores)

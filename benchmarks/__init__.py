@@ -1,0 +1,1 @@
+"""Measurements beside GeneGUI's peers. Each module prints Markdown: `python -m benchmarks.NAME`."""
