@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
+from unicodedata import normalize
 
 from genegui.data import vocabulary
 from genegui.data.derived import is_guessed_patient, is_part_of_name
@@ -27,9 +28,7 @@ def is_split(name: str, column: Sequence[str]) -> bool:
     """Whether a column divides the study into training and test samples."""
     found = {" ".join(words(text)) for text in set(column) if text}
     both = bool(found & vocabulary.TRAIN_LABELS) and bool(found & vocabulary.TEST_LABELS)
-    return name in vocabulary.SPLIT_NAMES or (
-        both and found <= vocabulary.TRAIN_LABELS | vocabulary.TEST_LABELS
-    )
+    return name in vocabulary.SPLIT_NAMES or (both and found <= vocabulary.TRAIN_LABELS | vocabulary.TEST_LABELS)
 
 
 def rank_class_columns(columns: Mapping[str, Sequence[str]]) -> tuple[tuple[str, ...], str | None]:
@@ -88,12 +87,13 @@ def suggest_merges(counts: Mapping[str, int]) -> tuple[tuple[str, str], ...]:
     return tuple(merges.items())
 
 
+def _bare(label: str) -> str:
+    """Without case and separators. Signs and numerals stay apart: ER+ is not ER-, nor II-i III."""
+    return re.sub(r"[\s_.]|(?<=[^\Wivx\d])-(?=\w)", "", normalize("NFKC", label).casefold()).replace("our", "or")
+
+
 def _alike(first: str, second: str, rare: bool) -> bool:
-    # Signs stay, because ER+ and ER- are different classes.
-    a, b = (
-        re.sub(r"[\s_.]|(?<=[^\Wivx\d])-(?=\w)", "", s.casefold()).replace("our", "or")
-        for s in (first, second)
-    )
+    a, b = _bare(first), _bare(second)
     if a == b:
         return True
     marks = r"\d+|[-+]|\b(?:[ivx]+|[a-z]|non?|not)\b|\b(?:non|un)"

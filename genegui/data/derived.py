@@ -14,9 +14,7 @@ _NAME_COLUMNS = ("title", "source name")
 _MAX_WORDS = 12
 _USUAL_REPEATS = 8
 _BARCODE = re.compile(r"(TCGA)[-._](\w\w)[-._]([A-Z0-9]{4})(?:[-._](\d\d))?", re.IGNORECASE)
-_REPLICATE = re.compile(
-    r"[\W_]*(?:(?<![a-z])(?:biological |technical )?rep(?:licate)?[\W_]*)?\d+\W*$", re.IGNORECASE
-)
+_REPLICATE = re.compile(r"[\W_]*(?:(?<![a-z])(?:biological |technical )?rep(?:licate)?[\W_]*)?\d+\W*$", re.IGNORECASE)
 _LAST_PART = re.compile(r"(.*\d)(?:\D+|[\W_]+[^\W\d_]*[\W_]?\d+[^\W\d_]*)")
 _FILE_ENDINGS = re.compile(
     r"(?:[._]?Aligned|[._](?:sortedByCoord|sorted|dedup|out|bam|sam|cram|cel|gz|txt|tsv|csv|tab|htseq"
@@ -44,9 +42,7 @@ def derive_columns(names: Sequence[str], columns: Mapping[str, Column]) -> dict[
     sources = {SAMPLE_NAME: tuple(without_file_parts(name)[:300] for name in names)}
     sources |= {key: tuple(text[:300] for text in columns[key]) for key in _NAME_COLUMNS if key in columns}
     derived: dict[str, Column] = {}
-    seen = {
-        _partition(column) for key, column in columns.items() if key not in (*_NAME_COLUMNS, "description")
-    }
+    seen = {_partition(column) for key, column in columns.items() if key not in (*_NAME_COLUMNS, "description")}
     for source, texts in sources.items():
         for part, column in _parts(texts):
             sizes = Counter(filter(None, column)).values()

@@ -166,14 +166,10 @@ class _Designer:
         edits, names = dict(self.spec.labels), dict(self.spec.class_names)
         labels = [edits.get(sample, label).strip() for sample, label in zip(samples, written, strict=True)]
         self.labels = tuple(names.get(label, label).strip() for label in labels)
-        if changed := [
-            sample for sample, old, new in zip(samples, written, labels, strict=True) if old != new
-        ]:
+        if changed := [sample for sample, old, new in zip(samples, written, labels, strict=True) if old != new]:
             self.notes.append(f"You set the class of {counted(len(changed), 'sample')}: {listed(changed)}.")
         self.notes += [
-            f"You renamed the class “{old}” as “{new}”."
-            for old, new in names.items()
-            if old != new and old in labels
+            f"You renamed the class “{old}” as “{new}”." for old, new in names.items() if old != new and old in labels
         ]
 
     def _leave_out_unusable(self) -> None:
@@ -267,8 +263,7 @@ class _Designer:
 
     def _note_labels(self, kept: Counter[str], merges: Sequence[tuple[str, str]]) -> None:
         self.notes += [
-            f"“{old}” may be another spelling of “{new}”. If so, merge the two classes."
-            for old, new in merges
+            f"“{old}” may be another spelling of “{new}”. If so, merge the two classes." for old, new in merges
         ]
         self.notes += [
             f"“{label}” is treated as a class. If it means that the class is not known, leave it out."
@@ -284,6 +279,10 @@ class _Designer:
                 f"{self.source}: no classes were found. {choose} a sample sheet with a column of sample "
                 "names and a column of classes."
             )
+        elif "no values" in self.left_out and not kept:
+            self.problems.append(
+                f"{self.source} has no values for its samples. Check that it is the expression matrix."
+            )
         elif len(kept) < 2:
             shown = [f"“{label}” ({size})" for label, size in list(class_counts.items())[:6]]
             lone = "its class has only one patient" in self.left_out
@@ -296,8 +295,8 @@ class _Designer:
             )
         controls = _control_probes(self.study, self.spec)
         if controls:
-            names = listed([self.study.genes[k] for k in controls], 2)
-            self.notes.append(f"Left out {counted(len(controls), 'control probe')}: {names}.")
+            probes = listed([self.study.genes[k] for k in controls], 2)
+            self.notes.append(f"Left out {counted(len(controls), 'control probe')}: {probes}.")
         if len(controls) == len(self.study.genes):
             self.problems.append(f"{self.source} has no genes to analyse. Add the expression matrix.")
         elif len(kept) > 1 and not self._varies(controls):
@@ -307,7 +306,7 @@ class _Designer:
             )
 
     def _varies(self, controls: list[int]) -> bool:
-        genes, rows = np.delete(np.arange(len(self.study.genes)), controls), self._kept()
+        genes, rows = np.delete(np.arange(len(self.study.genes)), controls), np.array(self._kept())
         for start in range(0, len(genes), 256):
             block = self.study.values[np.ix_(rows, genes[start : start + 256])]
             if (np.fmax.reduce(block) > np.fmin.reduce(block)).any():

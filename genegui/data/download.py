@@ -2,9 +2,9 @@
 
 import ssl
 import threading
-import time
 from concurrent.futures import Future, wait
 from pathlib import Path
+from time import monotonic, sleep
 from typing import Any
 
 import requests
@@ -37,10 +37,10 @@ def download(address: str, target: Path, progress: Progress, stage: str) -> None
         except DownloadError as error:
             if pause is None or error.retry_after is None:
                 raise
-            until = time.monotonic() + max(pause, error.retry_after)
-            while time.monotonic() < until:
+            until = monotonic() + max(pause, error.retry_after)
+            while monotonic() < until:
                 progress(0, f"{stage}: {error}; trying again")
-                time.sleep(_POLL_SECONDS)
+                sleep(_POLL_SECONDS)
     return None
 
 
@@ -78,9 +78,7 @@ class _Transfer:
         try:
             self._receive()
         except requests.exceptions.SSLError:
-            self._outcome.set_exception(
-                DownloadError("this computer does not trust the server's certificate")
-            )
+            self._outcome.set_exception(DownloadError("this computer does not trust the server's certificate"))
         except requests.RequestException:
             reason = "the connection dropped" if self._expected else "there is no connection to GEO"
             self._outcome.set_exception(DownloadError(reason, retry_after=0))

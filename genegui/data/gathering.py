@@ -97,7 +97,7 @@ def _head(document: Document, lines: Lines, hints: Hints) -> Head:
         if not hints.layout.header_row:
             raise
     with document.lines() as again:
-        return formats.plain_head(document, again, hints.layout.header_row)
+        return formats.plain_head(document, again, hints)
 
 
 def _declared_matrices(items: list[Item], hints: Hints) -> list[Item]:
@@ -184,11 +184,7 @@ def _listed_samples(items: list[Item]) -> set[str]:
 
 def _is_annotation(names: list[str]) -> bool:
     about_genes = annotation_columns(names)[0] or any(name in GENE_FIELDS for name in names[:1])
-    return (
-        bool(about_genes)
-        or not any(name in SAMPLE_FIELDS for name in names)
-        and any(annotation_columns(names))
-    )
+    return bool(about_genes) or (not any(name in SAMPLE_FIELDS for name in names) and any(annotation_columns(names)))
 
 
 def _is_matrix(contents: Contents, hints: Hints) -> bool:
@@ -224,9 +220,7 @@ def _lone_table(item: Item) -> Contents:
         columns = rows  # It lies sideways.
     names = [column[0] or f"column {k + 1}" for k, column in enumerate(columns)]
     annotation = _is_annotation(names)
-    key = next(
-        (k for k, text in enumerate(names) if not annotation and re.match("(?i)sample.?(id|name)?$", text)), 0
-    )
+    key = next((k for k, text in enumerate(names) if not annotation and re.match("(?i)sample.?(id|name)?$", text)), 0)
     fields = as_fields((names[k], column[1:]) for k, column in enumerate(columns) if k != key)
     if annotation:
         return Contents(name=name, format=format, genes=columns[key][1:], gene_fields=fields)

@@ -110,9 +110,11 @@ class _Client:
             if (self.cache / name).is_file():
                 return name
         address = self.servers.files + folder
-        with self._downloaded(address, f"{accession}'s series matrix file", part(progress, 0, 0)) as listing:
-            with listing.open(encoding="latin-1") as file:
-                page = file.read(1_000_000)
+        with (
+            self._downloaded(address, f"{accession}'s series matrix file", part(progress, 0, 0)) as listing,
+            listing.open(encoding="latin-1") as file,
+        ):
+            page = file.read(1_000_000)
         platforms = tuple(dict.fromkeys(re.findall(rf"{accession}-(GPL\d+)_series_matrix\.txt\.gz", page)))
         if not platforms:
             return only
@@ -173,9 +175,7 @@ class _Client:
             try:
                 study = checked(path)
             except InputError as error:
-                raise _failure(
-                    name, f"what arrived cannot be read ({str(error).split('. ')[0]})", address
-                ) from None
+                raise _failure(name, f"what arrived cannot be read ({str(error).split('. ')[0]})", address) from None
             if study is None:
                 raise _failure(name, "GEO sent another file in its place", address)
             return path.replace(cached), study

@@ -68,10 +68,10 @@ def join_table(matrix: Contents, name: str, rows: Rows) -> str | None:
             for names in aliases if len(column) <= 5 * limits.MAX_SAMPLES else ():
                 matches = match_ids(names, column)
                 exact = sum(sample == match for sample, match in matches.items())
-                share = (0.9 * len(matches) + 0.1 * exact) / max(len(names), len(column) - 1)
-                if matches and (best is None or share > best[0]):
-                    best = share, table, key, names, matches
-    if best and best[0] >= gene_share:
+                merit = 0.9 * len(matches) + 0.1 * exact
+                if matches and (best is None or merit > best[0]):
+                    best = merit, table, key, names, matches
+    if best and best[0] / max(len(matrix.samples), len(best[1][0]) - 1) >= gene_share:
         _join_sheet(matrix, name, *best[1:])
         return "sample sheet"
     if gene_match[0]:
@@ -110,13 +110,9 @@ def _join_sheet(
             f"“{matches[example]}”."
         )
     if absent := [sample for sample in names if sample not in matches]:
-        matrix.notes.append(
-            f"{name} has no entry for {counted(len(absent), 'sample')}: {listed(absent, 12)}."
-        )
+        matrix.notes.append(f"{name} has no entry for {counted(len(absent), 'sample')}: {listed(absent, 12)}.")
     if extra := [sample for sample in position if sample and sample not in wanted]:
-        matrix.notes.append(
-            f"{name} lists {counted(len(extra), 'sample')} that the matrix lacks: {listed(extra, 12)}."
-        )
+        matrix.notes.append(f"{name} lists {counted(len(extra), 'sample')} that the matrix lacks: {listed(extra, 12)}.")
 
 
 def _add_fields(matrix: Contents, name: str, fields: Fields) -> None:
@@ -258,6 +254,4 @@ def sample_name_of(file_name: str) -> str:
 
 def _same_samples(first: str, second: str, sample: str) -> InputError:
     held = f"values for “{sample}”" if sample else "several unnamed columns of values"
-    return InputError(
-        f"{first} and {second} both hold {held}. Open one of them, or give every sample its own name."
-    )
+    return InputError(f"{first} and {second} both hold {held}. Open one of them, or give every sample its own name.")

@@ -25,7 +25,6 @@ from genegui.errors import InputError
 from genegui.progress import Progress, part, silent
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 40, 20
-_AUTOMATIC = Layout()
 _MONTH = "(?:Mar|Sept?|Dec|Oct|Feb|Nov|Apr|MAR|SEP|DEC)"
 _DATE = re.compile(
     rf"\n(\d\d?[-. ]{_MONTH}(?:-\d+)?|{_MONTH}-\d\d|20\d\d-\d\d-\d\d(?: 00:00:00)?|\d\d?[/.]\d\d?[/.]20\d\d)(?=\n)"
@@ -42,7 +41,7 @@ class MatrixNeeded(InputError):
 
 def read_study(
     paths: Sequence[Path],
-    layout: Layout = _AUTOMATIC,
+    layout: Layout = Layout(),
     progress: Progress = silent,
     *,
     named_columns: Sequence[str] = (),
@@ -82,7 +81,7 @@ def read_study(
     return study
 
 
-def preview_rows(path: Path, layout: Layout = _AUTOMATIC) -> list[list[str]]:
+def preview_rows(path: Path, layout: Layout = Layout()) -> list[list[str]]:
     """The top left corner as written, a list for each line. Empty if the file cannot be opened as text."""
     try:
         with ExitStack() as stack:
@@ -90,9 +89,7 @@ def preview_rows(path: Path, layout: Layout = _AUTOMATIC) -> list[list[str]]:
             document = max(documents, key=lambda found: (found.sheet == (layout.sheet or ""), found.size))
             lines = stack.enter_context(document.lines())
             lines, delimiter = with_delimiter(lines, "\t" if document.sheet else None)
-            rows = [
-                tidy(split(line[:5000], delimiter)[:PREVIEW_COLUMNS]) for line in lines.peek(PREVIEW_ROWS)
-            ]
+            rows = [tidy(split(line[:5000], delimiter)[:PREVIEW_COLUMNS]) for line in lines.peek(PREVIEW_ROWS)]
     except (InputError, MemoryError):
         return []
     while rows and not any(rows[-1]):
@@ -115,17 +112,13 @@ def _sources(items: list[Item], progress: Progress) -> tuple[Source, ...]:
                 while chunk := file.read(1 << 22):
                     progress(0.95, f"Taking the checksum of {path.name}")
                     digest.update(chunk)
-            sources[path] = Source(
-                name=path.name, role=item.role, format=item.format, sha256=digest.hexdigest()
-            )
+            sources[path] = Source(name=path.name, role=item.role, format=item.format, sha256=digest.hexdigest())
     return tuple(sources.values())
 
 
 def _study(contents: Contents, sources: tuple[Source, ...]) -> Study:
     notes = contents.notes
-    values = (
-        contents.values if contents.values.size else np.empty((len(contents.samples), len(contents.genes)))
-    )
+    values = contents.values if contents.values.size else np.empty((len(contents.samples), len(contents.genes)))
     names = contents.samples
     if not contents.samples_named:
         names = [name or str(row) for row, name in enumerate(names)]
@@ -145,12 +138,9 @@ def _study(contents: Contents, sources: tuple[Source, ...]) -> Study:
         symbols = found[0]
         descriptions = [own or known for own, known in zip(descriptions, found[1], strict=True)]
     if contents.from_array and not any(symbols) and (platform := contents.reading.layout.platform):
-        notes.append(
-            f"The probes have no gene symbols. To see them, add GEO's annotation file for {platform}."
-        )
+        notes.append(f"The probes have no gene symbols. To see them, add GEO's annotation file for {platform}.")
     columns = {
-        key: tuple("" if cell == "NA" else cell for cell in cells)
-        for key, cells in contents.sample_fields.items()
+        key: tuple("" if cell == "NA" else cell for cell in cells) for key, cells in contents.sample_fields.items()
     }
     if contents.samples_named:
         columns |= derive_columns(names, columns)

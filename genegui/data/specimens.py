@@ -15,9 +15,7 @@ VALUES = np.random.default_rng(0).poisson(300, (len(SAMPLES), len(GENES)))
 VALUES[4:, :3] *= 4
 
 _BY_GENE = [[gene, *column] for gene, column in zip(GENES, VALUES.T.tolist(), strict=True)]
-_BY_SAMPLE = [
-    [sample, label, *row] for sample, label, row in zip(SAMPLES, CLASSES, VALUES.tolist(), strict=True)
-]
+_BY_SAMPLE = [[sample, label, *row] for sample, label, row in zip(SAMPLES, CLASSES, VALUES.tolist(), strict=True)]
 _SHEET = [["sample", "class"], *zip(SAMPLES, CLASSES, strict=True)]
 
 
@@ -125,9 +123,7 @@ def write_specimens(folder: Path) -> list[list[Path]]:
     sets = []
     for texts in _texts():
         for name, text in texts.items():
-            (folder / name).write_bytes(
-                gzip.compress(text.encode()) if name.endswith(".gz") else text.encode()
-            )
+            (folder / name).write_bytes(gzip.compress(text.encode()) if name.endswith(".gz") else text.encode())
         sets.append([folder / name for name in texts])
     rows = [["sample", "class", *GENES], *_BY_SAMPLE]
     for encoding in ("utf-16", "cp1252"):

@@ -31,6 +31,8 @@ _QUALIFYING_WORDS = (
     "eff exon exonic ncbi stable version title official mean gc content percent total true"
 )
 
+_DIGIT = re.compile(r"\d")
+
 TRAIN_LABELS = frozenset({"train", "training", "training set", "discovery", "learning"})
 TEST_LABELS = frozenset(
     {"test", "testing", "test set", "validation", "valid", "holdout", "hold out", "held out", "independent"}
@@ -53,7 +55,7 @@ class Names:
         )
 
     def __contains__(self, name: str) -> bool:
-        if name[:2] not in self._starts or name[-1].isdigit():  # Quickly passes over most genes.
+        if name[:2] not in self._starts or _DIGIT.search(name):  # Quickly passes over most genes.
             return False
         found = words(name)
         return self._allowed.issuperset(found) and not self._keys.isdisjoint(found)

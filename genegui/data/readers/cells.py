@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -23,7 +24,7 @@ _GROUPED = {
     for mark, decimal in ((",", "."), (".", ","), (r"\s'’", ".,"))
 }
 _NEEDS_TIDYING = re.compile("[\"'\u200b]")
-_CELLS_EXAMINED = 4000
+_CELLS_EXAMINED = 2000
 _ENOUGH_TO_TELL = 30
 
 
@@ -40,7 +41,10 @@ def quoted(cell: str) -> str:
 
 def tidy(cells: Sequence[str]) -> list[str]:
     """Without stray spaces, or the marks that keep a spreadsheet from reinterpreting text."""
-    if _NEEDS_TIDYING.search("".join(cells)):
+    joined = "".join(cells)
+    if not joined.isascii():
+        cells = [unicodedata.normalize("NFC", cell).replace("\xa0", " ") for cell in cells]
+    if _NEEDS_TIDYING.search(joined):
         cells = [re.sub(r"""^="(.*)"$|^'(?=[-=+@])|\u200b""", r"\1", cell.strip()) for cell in cells]
     return list(map(str.strip, cells))
 
@@ -63,6 +67,7 @@ class NumberStyle:
     """How one table writes its numbers."""
 
     decimal: str = "."
+    settled: bool = True  # False while only whole numbers have been seen.
     grouped: bool = False  # The other mark separates thousands.
 
     @property
@@ -74,7 +79,7 @@ class NumberStyle:
 
     def parse(self, cell: str) -> float | None:
         """NaN for a missing value, and None for anything that is not a number in this style."""
-        text = cell.strip().replace("−", "-")
+        text = unicodedata.normalize("NFKC", cell).strip().replace("−", "-")
         other = "." if self.decimal == "," else ","
         if other in text and self.grouped and _GROUPED[other].fullmatch(text):
             text = text.replace(other, "")
@@ -109,15 +114,16 @@ def number_style(name: str, cells: Iterable[tuple[int, str]], delimiter: str) ->
         return NumberStyle(decimal, grouped=bool(marked[other]) and only_groups)
     mark, other = ",." if len(marked[","]) > len(marked["."]) else ".,"
     if not marked[mark] or (mark == "." and delimiter == ","):
-        return NumberStyle()
+        return NumberStyle(settled=bool(marked[mark]))
     # Every mark has three digits after it. Whole numbers beside them, all under 1,000, point to thousands.
     small_wholes = bool(whole) and all(len(cell) <= 3 for cell in whole)
-    if small_wholes and len(marked[mark]) >= _ENOUGH_TO_TELL and len(whole) >= _ENOUGH_TO_TELL / 3:
+    many_wholes = small_wholes and len(whole) >= _ENOUGH_TO_TELL / 3
+    usual = (mark == ",") == (delimiter == ";")  # As the decimal mark.
+    if (many_wholes and (len(marked[mark]) >= _ENOUGH_TO_TELL or not usual)) or (small_wholes and delimiter == ","):
         return NumberStyle(other, grouped=True)
-    if delimiter == "," and small_wholes:
-        return NumberStyle(grouped=True)
-    usual = (mark == ",") == (delimiter == ";")
-    if usual or (not small_wholes and (whole or mark == "." or len(marked[mark]) >= _ENOUGH_TO_TELL)):
+    if (usual and not many_wholes) or (
+        not small_wholes and (whole or mark == "." or len(marked[mark]) >= _ENOUGH_TO_TELL)
+    ):
         return NumberStyle(mark)
     example = marked[mark][0]
     raise InputError(

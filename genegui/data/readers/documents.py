@@ -52,7 +52,7 @@ def open_documents(path: Path, stack: ExitStack, progress: Progress = silent) ->
         if path.is_dir():
             raise InputError(f"{path.name} is a folder. Open it and choose the files inside.")
         size = path.stat().st_size
-        return _documents(path, path.name, size, partial(path.open, "rb"), stack, progress, depth=0)
+        return _documents(path, path.name, size, lambda: path.open("rb"), stack, progress, depth=0)
 
 
 def _documents(
@@ -98,9 +98,7 @@ def _documents(
     return [
         Document(path, found.name, found.size, found.blocks, found.sheet, found.packed or len(members) > 1)
         for member, inner in zip(members, names, strict=True)
-        for found in _documents(
-            path, inner, member.file_size, partial(archive.open, member), stack, progress, depth=1
-        )
+        for found in _documents(path, inner, member.file_size, partial(archive.open, member), stack, progress, depth=1)
     ]
 
 

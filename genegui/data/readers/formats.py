@@ -41,8 +41,9 @@ def special_reader(lines: Lines) -> Reader | None:
     return toolkits.read_orange if toolkits.is_orange(top) else None
 
 
-def plain_head(document: Document, lines: Lines, header_row: int | None = None) -> Head:
-    return read_head(lines, header_row, "\t" if document.sheet else None)
+def plain_head(document: Document, lines: Lines, hints: Hints | None = None) -> Head:
+    hints = hints or Hints()
+    return read_head(lines, hints.layout.header_row, "\t" if document.sheet else None, hints.known_genes)
 
 
 def plain_format(document: Document, head: Head) -> str:
@@ -60,7 +61,7 @@ def read_document(document: Document, hints: Hints, progress: Progress) -> Conte
             with document.lines(progress) as lines:
                 if reader := special_reader(lines):
                     return reader(lines, hints)
-                head = plain_head(document, lines, hints.layout.header_row)
+                head = plain_head(document, lines, hints)
                 return read_matrix(head, hints, plain_format(document, head))
         except MoreTextColumns as more:
             if hints.text_columns.issuperset(more.columns):
@@ -86,4 +87,5 @@ def read_text_rows(document: Document, progress: Progress) -> tuple[str, list[li
                 )
             if any(row):
                 rows.append((row + [""] * (width - len(row)))[:width])
-        return plain_format(document, head), rows
+        used = [k for k in range(width) if any(row[k] for row in rows)]
+        return plain_format(document, head), rows if len(used) == width else [[row[k] for k in used] for row in rows]

@@ -13,7 +13,7 @@ from genegui.data.readers import limits
 from genegui.data.readers.cells import split, tidy
 from genegui.data.readers.contents import Contents, Fields, Hints, as_fields, unique
 from genegui.data.readers.head import read_head
-from genegui.data.readers.lines import Lines, cut_short
+from genegui.data.readers.lines import Lines, cut_short, is_blank
 from genegui.data.readers.matrix import read_matrix
 from genegui.data.readers.table import read_table
 from genegui.data.spec import Layout
@@ -35,12 +35,10 @@ def read_series_matrix(lines: Lines, hints: Hints) -> Contents:
     delimiter = next((match[1] for match in map(SERIES_LINE.match, records) if match and match[1]), None)
     rows = [tidy(split(record, delimiter or "\t")) for record in records]
     series = {row[0].lower(): row[1] for row in reversed(rows) if len(row) > 1}
-    per_sample = [
-        (row[0][len("!Sample_") :], row[1:]) for row in rows if row[0].lower().startswith("!sample_")
-    ]
+    per_sample = [(row[0][len("!Sample_") :], row[1:]) for row in rows if row[0].lower().startswith("!sample_")]
     accessions = [cell for cell in dict(per_sample).get("geo_accession", []) if cell]
     head = read_head(lines.until("!series_matrix_table_end") if marked else lines, delimiter=delimiter)
-    hints = replace(hints, layout=replace(hints.layout, header_row=None))
+    hints = replace(hints, layout=replace(hints.layout, id_column=None))
     contents = read_matrix(
         head, hints, "GEO series matrix", orientation="samples-in-columns", text_columns=[0], ragged=marked
     )
@@ -54,11 +52,7 @@ def read_series_matrix(lines: Lines, hints: Hints) -> Contents:
         odd = sorted(set(accessions) ^ set(contents.samples))
         contents.notes.append(f"The table and the sample list of {lines.name} differ in {listed(odd)}.")
     described = [
-        [
-            (key, cells[position[sample]])
-            for key, cells in per_sample
-            if position.get(sample, len(cells)) < len(cells)
-        ]
+        [(key, cells[position[sample]]) for key, cells in per_sample if position.get(sample, len(cells)) < len(cells)]
         for sample in contents.samples
     ]
     contents.sample_fields |= _sample_fields(described)
@@ -85,7 +79,7 @@ def _series_header(lines: Lines) -> tuple[list[str], bool]:
             return [" ".join(parts) for parts in records], True
         if start.startswith("!"):
             records.append([line])
-        elif records and line.strip(" \t,;"):
+        elif records and not is_blank(line):
             records[-1].append(line)
     raise cut_short(lines.name, f"no table has begun by line {lines.number:,}")
 
@@ -102,9 +96,7 @@ def _sample_fields(samples: list[Attributes]) -> Fields:
                 columns[key] = [""] * len(samples)
             columns[key][row] = text
     dull = re.compile(r"description|organism|platform id")
-    return as_fields(
-        (key, cells) for key, cells in columns.items() if len(set(cells)) > 1 or not dull.match(key)
-    )
+    return as_fields((key, cells) for key, cells in columns.items() if len(set(cells)) > 1 or not dull.match(key))
 
 
 def _fields_of(key: str, text: str) -> Iterable[tuple[str, str]]:
@@ -249,9 +241,7 @@ def _family(lines: Lines, entities: list[_Entity], wanted: str | None) -> Conten
         sample_fields=_sample_fields([sample.attributes for sample in samples]),
         from_array="array" in series.get("type"),
         title=series.get("title"),
-        reading=Reading(
-            layout=Layout(orientation="samples-in-columns", platform=platform), platforms=tuple(platforms)
-        ),
+        reading=Reading(layout=Layout(orientation="samples-in-columns", platform=platform), platforms=tuple(platforms)),
         notes=platform_notes(platforms, platform),
     )
     probes = next((e.table for e in entities if e.kind == "platform" and e.accession == platform), None)

@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
 from genegui.data.readers import limits
 from genegui.data.readers.cells import is_word, looks_numeric, quoted, split, tidy
-from genegui.data.readers.lines import Lines
+from genegui.data.readers.lines import Lines, is_blank
 from genegui.data.vocabulary import SAMPLE_FIELDS, is_field, names_ids
 from genegui.errors import InputError
 
 _DELIMITERS = "\t;,|"
-_LINES_EXAMINED = 300
+_LINES_EXAMINED, _MIN_LINES_EXAMINED = 300, 12
 _CHARACTERS_EXAMINED = 100_000
 _MAX_PREAMBLE = 100_000
 _QUOTED = re.compile(r'"[^"]*"')
@@ -37,7 +38,7 @@ class Head:
     @cached_property
     def data_rows(self) -> dict[int, list[str]]:
         """The rows that hold numbers, rather than labels."""
-        step = max(1, len(self.names) // 100)
+        step = max(1, len(self.names) // 20) | 1  # Odd, as values may alternate with calls.
         start = len(self.names) > 1
         counts = {line: sum(map(looks_numeric, row[start::step])) for line, row in self.rows.items()}
         most = max(counts.values(), default=0)
@@ -47,9 +48,9 @@ class Head:
     def word_columns(self) -> list[int]:
         """The columns with words and no numbers."""
         rows = list((self.data_rows or self.rows).values())
-        doubtful = range(len(self.names))
+        doubtful = list(range(len(self.names)))
         for row in rows:
-            doubtful = [k for k in doubtful if not (row[k][-1:].isdigit() and looks_numeric(row[k]))]  # type: ignore[assignment]
+            doubtful = [k for k in doubtful if not (row[k][-1:].isdigit() and looks_numeric(row[k]))]
         return [k for k in doubtful if any(row[k] and is_word(row[k]) for row in rows)]
 
     @cached_property
@@ -64,7 +65,9 @@ class Head:
         return len(columns) / len(used) * len(rows) / (len(self.data_rows) + labels)
 
 
-def read_head(lines: Lines, header_row: int | None = None, delimiter: str | None = None) -> Head:
+def read_head(
+    lines: Lines, header_row: int | None = None, delimiter: str | None = None, known_genes: Collection[str] = ()
+) -> Head:
     """Finds the header below any title rows, unless `header_row` says where it is."""
     lines = lines.with_whole_cells()
     if header_row:
@@ -74,11 +77,13 @@ def read_head(lines: Lines, header_row: int | None = None, delimiter: str | None
     lines, delimiter = with_delimiter(lines, delimiter)
     rows = _peek_rows(lines, delimiter)
     if not rows:
-        place = f"has nothing from row {header_row:,} on. Choose an earlier header row"
-        raise InputError(f"{lines.name} {place if header_row else 'is empty. Check that it was saved'}.")
+        if header_row:
+            raise InputError(f"{lines.name} has nothing from row {header_row:,} on. Check the file and its header row.")
+        raise InputError(f"{lines.name} is empty. Save or download it again.")
     first = min(rows) if header_row else _find_header(rows)
     header, below = rows[first], [row for line, row in rows.items() if line > first]
-    if not header_row and _is_data(header, below):
+    names_genes = all(name in known_genes for name in header[:20]) and not any(row[0] in known_genes for row in below)
+    if not header_row and not names_genes and _is_data(header, below):
         lines.skip(first - 1 - lines.number)
         return named_head(lines, delimiter, [""] * len(header), None)
     lines.skip(first - lines.number)
@@ -112,7 +117,7 @@ def with_delimiter(lines: Lines, delimiter: str | None = None) -> tuple[Lines, s
     """The mark that splits most lines into the same number of cells. Runs of spaces become tabs."""
     if delimiter:
         return lines, delimiter
-    ahead = [_QUOTED.sub("_", line) for line in lines.peek(_LINES_EXAMINED, _CHARACTERS_EXAMINED, 12)]
+    ahead = [_QUOTED.sub("_", line) for line in lines.peek(_LINES_EXAMINED, _CHARACTERS_EXAMINED, _MIN_LINES_EXAMINED)]
     ahead = [line for line in ahead if line.strip() and not line.startswith("#")] or ahead
 
     def agreement(counts: list[int]) -> float:
@@ -139,7 +144,7 @@ def _skip_long_preamble(lines: Lines) -> None:
     """Passes over blank and comment lines, but for the last few, one of which may be the header."""
     while lines.number < _MAX_PREAMBLE:
         ahead = lines.peek(5)
-        if len(ahead) < 5 or not all(line.startswith("#") or not line.strip(" \t,;") for line in ahead):
+        if len(ahead) < 5 or not all(line.startswith("#") or is_blank(line) for line in ahead):
             return
         lines.skip(1)
 
@@ -147,13 +152,15 @@ def _skip_long_preamble(lines: Lines) -> None:
 def _peek_rows(lines: Lines, delimiter: str, width: int = 0) -> dict[int, list[str]]:
     rows = {}
     characters = wide = 0
-    count = min(_LINES_EXAMINED, max(12, limits.MAX_GENES // max(width, 1)))
-    for number, line in enumerate(lines.peek(count), lines.number + 1):
+
+    for number, line in enumerate(
+        lines.peek(_LINES_EXAMINED, 5 * _CHARACTERS_EXAMINED, _MIN_LINES_EXAMINED), lines.number + 1
+    ):
         limits.check_size(lines.name, 1, line.count(delimiter) - 1000)
         if line.strip(delimiter + " ") and any(row := tidy(split(line, delimiter))):
             rows[number] = row
             characters += len(line)
-            wide += sum(map(looks_numeric, row[-100:])) > 10 or not width
+            wide += wide > 6 or not width or sum(map(looks_numeric, row[-100:])) > 10
             if characters > _CHARACTERS_EXAMINED and wide >= (3 if width else 6):
                 break
     return rows
@@ -170,10 +177,11 @@ def _find_header(rows: dict[int, list[str]]) -> int:
     width = sorted(_used_width(rows[line]) for line in plain)[len(plain) * 3 // 4]
     for k, line in enumerate(plain):
         row, below = rows[line], [rows[later] for later in plain[k + 1 : k + 9]]
-        nearly_full = filled[line] >= max(2, 0.7 * usual, 0) or filled[line] >= usual
+        nearly_full = filled[line] >= max(2, 0.7 * usual) or filled[line] >= usual
         lacks_corner = filled[line] == usual - 1 and bool(below)
         if lacks_corner and not nearly_full:  # As opposed to a title above the header.
-            nearly_full = _used_width(row) == width or looks_numeric(below[0][_used_width(below[0]) - 1])
+            names_values = row[0] in SAMPLE_FIELDS or looks_numeric(below[0][_used_width(below[0]) - 1])
+            nearly_full = names_values or (_used_width(row) == width and not row[0])
         if nearly_full:
             above = max((earlier for earlier in rows if earlier < line), default=line)
             commented = above not in plain and filled[above] >= filled[line] - 1 > 0
@@ -184,11 +192,9 @@ def _find_header(rows: dict[int, list[str]]) -> int:
 
 def _is_data(row: list[str], below: list[list[str]]) -> bool:
     """Whether the first row holds values, as in an HTSeq file, rather than names that are numbers."""
-    numeric = [
-        k for k in range(1, min(len(row), 200)) if any(k < len(r) and looks_numeric(r[k]) for r in below[:20])
-    ]
+    numeric = [k for k in range(1, min(len(row), 200)) if any(k < len(r) and looks_numeric(r[k]) for r in below[:20])]
     cells = [row[k] for k in numeric if row[k]]
-    if not cells or any(map(is_word, cells)) or not row[0] or is_field(row[0]) or names_ids(row[0]):
+    if not numeric or any(map(is_word, cells)) or not row[0] or is_field(row[0]) or names_ids(row[0]):
         return False
     if any(len(other) > len(row) for other in below[:1]) or any(map(is_field, row[1:50] + row[-50:])):
         return False

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import locale
 import re
 from collections.abc import Callable, Iterable, Iterator
 
@@ -12,12 +13,15 @@ Block = tuple[list[str], float]
 """Lines, and the fraction of the source that has been read once they have."""
 
 _WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_BYTE_ENCODINGS = ["utf_8", "cp1252"]
 _NON_ASCII_WORD = re.compile(rb"[A-Za-z ]{0,20}[\x80-\xff]+[A-Za-z \x80-\xff]*")
 _BINARY = re.compile(r"[\x00-\x08]")
 _OPENS_QUOTE = re.compile(r'(?:^|[\t,;]) *"(?:[^"]|"")*+$')
 _CLOSES_QUOTE = re.compile(r'(?:[^"]|"")*+" *(?:$|[\t,;])')
 _MAX_LINES_IN_CELL = 30
+
+
+def is_blank(line: str) -> bool:
+    return not line.lstrip(" \t,;")
 
 
 def cut_short(name: str, place: str) -> InputError:
@@ -30,13 +34,13 @@ def decode(name: str, chunks: Iterable[tuple[bytes, float]]) -> Iterator[Block]:
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     rest = ""
     for chunk, fraction in chunks:
-        if decoder is None and (not chunk.isascii() or b"\0" in chunk[:1000]):
+        if decoder is None and (not chunk.isascii() or _is_wide(chunk)):
             decoder = codecs.getincrementaldecoder(_encoding(name, chunk))(errors="replace")
         try:
             text = decoder.decode(chunk).replace("\ufeff", "") if decoder else chunk.decode("ascii")
         except UnicodeError:
             raise _not_text(name) from None
-        if _BINARY.search(text, 0, 2000):
+        if "\0" in text or _BINARY.search(text, 0, 2000):
             raise _not_text(name)
         lines = newlines.decode(text).split("\n")
         lines[0] = rest + lines[0]
@@ -51,16 +55,22 @@ def decode(name: str, chunks: Iterable[tuple[bytes, float]]) -> Iterator[Block]:
     yield (rest + newlines.decode("", final=True)).removesuffix("\x1a").split("\n"), 1.0
 
 
+def _is_wide(chunk: bytes) -> bool:
+    return chunk[:1000].count(0) > len(chunk[:1000]) / 10
+
+
 def _encoding(name: str, chunk: bytes) -> str:
     from charset_normalizer import from_bytes  # Slow to import, and most files are ASCII.
 
-    wide = b"\0" in chunk[:1000]
-    sample = chunk[:4096] if wide else b" ".join(_NON_ASCII_WORD.findall(chunk)[:500])
-    matches = from_bytes(sample, cp_isolation=_WIDE_ENCODINGS if wide else _BYTE_ENCODINGS, threshold=10)
-    best = max(matches, key=lambda match: "utf_8" in match.could_be_from_charset, default=None)
-    if best is None:
+    # Likeliest first. Excel saves in the computer's own code page, and a few labels are too little to tell others by.
+    narrow = ["utf_8", locale.getencoding().lower().replace("-", "_"), "cp1252", "latin_1"]
+    wide = _is_wide(chunk)
+    sample = chunk[: min(len(chunk) & ~3, 4096)] if wide else b" ".join(_NON_ASCII_WORD.findall(chunk)[:500])
+    matches = from_bytes(sample, cp_isolation=_WIDE_ENCODINGS if wide else narrow, threshold=10)
+    if not matches:
         raise _not_text(name)
-    return best.encoding
+    fitting = {encoding for match in matches for encoding in match.could_be_from_charset}
+    return next((encoding for encoding in narrow if encoding in fitting), matches[0].encoding)
 
 
 def _not_text(name: str) -> InputError:
@@ -84,7 +94,7 @@ class Lines:
 
     @property
     def expected(self) -> int:
-        """About how many lines there are in all."""
+        """About how many lines there are in all, not counting padding."""
         return round(self._seen / self._fraction) if self._fraction else self._seen
 
     def _fill(self) -> bool:
@@ -92,7 +102,8 @@ class Lines:
         if block is not None:
             self._buffer = self._buffer[self._position :] + block[0]
             self._position, self._fraction = 0, block[1]
-            self._seen += len(block[0])
+            padded = any(map(is_blank, block[0][-2:]))  # Excel may save a million empty rows below a table.
+            self._seen += len(block[0]) - (sum(map(is_blank, block[0])) if padded else 0)
         return block is not None
 
     def peek(self, count: int, characters: int = 4_000_000, at_least: int = 6) -> list[str]:

@@ -82,8 +82,10 @@ def read_matrix(
     _check_text_columns(head, table)
     row_fields = as_fields((names[k], cells) for k, cells in table.texts.items() if not _is_calls(cells))
     id_columns = tuple(row_fields)
-    id_column = wanted if wanted in row_fields else choose_id_column(row_fields, chosen, hints.known_genes)
+    id_column = wanted if wanted in row_fields else choose_id_column(row_fields, chosen, hints)
     contents = _assemble(head, table, row_fields, id_column, genes_in_rows, format)
+    if id_column and not genes_in_rows and id_column.casefold() in hints.named_columns:
+        contents.sample_fields[id_column] = contents.samples
     layout = Layout(orientation=chosen, header_row=head.header_row, id_column=id_column)
     contents.reading = Reading(layout=layout, id_columns=id_columns)
     if not sure and contents.values.size:
@@ -147,9 +149,7 @@ def _assemble(
     column_names = [head.names[k] for k in table.value_columns]
     column_fields = as_fields(table.label_rows)
     column_names = _names_below_labels(column_names, column_fields)
-    if id_column and (
-        genes_in_rows or id_column not in SAMPLE_FIELDS or len(set(row_names)) == len(row_names)
-    ):
+    if id_column and (genes_in_rows or id_column not in SAMPLE_FIELDS or len(set(row_names)) == len(row_names)):
         del row_fields[id_column]
 
     rows = _kept(row_names, values, notes, footnotes=True)
@@ -199,9 +199,7 @@ def _kept(names: list[str], values: Floats, notes: list[str], *, footnotes: bool
     if not _SUMMARIES.isdisjoint(names):
         dropped = {k for k, name in enumerate(names) if name in _SUMMARIES}
         summaries = [names[k] for k in sorted(dropped)]
-        notes.append(
-            f"Left out {counted(len(dropped), 'total')}, being neither gene nor sample: {listed(summaries)}."
-        )
+        notes.append(f"Left out {counted(len(dropped), 'total')}, being neither gene nor sample: {listed(summaries)}.")
     if "" in names and values.shape[1]:
         dropped.update(k for k, name in enumerate(names) if not name and np.isnan(values[k]).all())
     for k in reversed(range(len(names)) if footnotes and values.shape[1] else ()):
@@ -244,6 +242,8 @@ def take(values: Floats, rows: Sequence[int], columns: Sequence[int]) -> Floats:
     row_index = np.array(rows, dtype=np.intp) if len(rows) < len(values) else slice(None)
     step = max(1, _VALUES_PER_COPY // max(len(values), 1))
     for start in range(0, len(columns), step):
-        piece = values[:, np.array(columns[start : start + step], dtype=np.intp)]
+        part = columns[start : start + step]
+        unbroken = part[-1] - part[0] == len(part) - 1
+        piece = values[:, part[0] : part[-1] + 1] if unbroken else values[:, np.array(part, dtype=np.intp)]
         result[:, start : start + step] = piece[row_index]
     return result

@@ -1,7 +1,7 @@
 """Which way round a table lies, and which of its columns hold the IDs."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from genegui.data import vocabulary
 from genegui.data.readers import limits
@@ -33,8 +33,8 @@ def guess_orientation(head: Head, hints: Hints) -> tuple[Orientation, bool]:
     score = float(shape if rows >= columns else -shape)
 
     for known, weight in ((hints.known_genes, 20), (hints.known_samples, -6)):
-        found_down = max(sum(cell in known for cell in down) for down in downs)
-        found_across = sum(name in known for name in head.names[1:]) if known else 0
+        found_down = max(sum(cell in known for cell in down) / max(len(down), 1) for down in downs)
+        found_across = sum(name in known for name in head.names[1:]) / columns if known else 0
         if max(found_down, found_across) > 2 * min(found_down, found_across):
             score += weight if found_down > found_across else -weight
     for pattern, weight in ((_GENE_ID, 5), (_SAMPLE_ID, -5)):
@@ -84,18 +84,19 @@ def first_column_is_ids(head: Head, first: int) -> bool:
         return False
     if not name or names_ids(name):
         return True
-    if not all(map(str.isdigit, cells)) or len(set(cells)) < len(cells):
+    if not all(map(str.isdigit, cells)) or not len(set(cells)) == len(cells) == sum(
+        map(looks_numeric, head.column(first))
+    ):
         return False
     others = [cell for row in head.data_rows.values() for cell in row[first + 1 : first + 9]]
     fractions = any(looks_numeric(cell) and not cell.lstrip("-").isdigit() for cell in others)
     neighbours = head.names[first + 1 : first + 21]
     odd_name = not re.search(r"\d", name) and all(re.search(r"\d", other) for other in neighbours)
-    return fractions or odd_name or cells == sorted(cells, key=lambda cell: (len(cell), cell))
+    in_order = cells == sorted(cells, key=lambda cell: (len(cell), cell))
+    return odd_name or (len(cells) > 5 and (fractions or in_order) and not re.search(r"\d", name))
 
 
-def choose_id_column(
-    fields: dict[str, list[str]], orientation: Orientation, known: Collection[str]
-) -> str | None:
+def choose_id_column(fields: dict[str, list[str]], orientation: Orientation, hints: Hints) -> str | None:
     """The column that names the rows, or None if every column is some other fact about them."""
 
     def merit(name: str) -> tuple[float, ...]:
@@ -104,24 +105,22 @@ def choose_id_column(
         found = words(name)
         some = cells[:200]
         counter = some in ([str(k + start) for k in range(len(some))] for start in (0, 1))
-        index = counter and (
-            name.startswith("column ") or found[:1] in (["index"], ["unnamed"], ["row"], ["no"])
-        )
+        index = counter and (name.startswith("column ") or found[:1] in (["index"], ["unnamed"], ["row"], ["no"]))
         prose = sum(" " in cell for cell in some) > len(some) / 2
         if orientation == "samples-in-rows":
             named = "sample" in found and names_ids(name)
+            if name.casefold() in hints.named_columns and distinct < 1:
+                return (False,)
             other = name in SAMPLE_FIELDS and not names_ids(name)
-            usable = named or (not other and (distinct > 0.5 or name == next(iter(fields))))
+            usable = named or (not other and (distinct > 0.9 or name == next(iter(fields))))
             usable = usable or (distinct == 1 and not all(map(looks_numeric, some)) and len(cells) > 2)
             return usable, not index, named, not other, distinct > 0.9
         other = bool(_NOT_IDS.search(name.lower()))
-        recognised = sum(cell in known for cell in cells) if known else 0
+        recognised = sum(cell in hints.known_genes for cell in cells) if hints.known_genes else 0
         return True, recognised, not other, not index, distinct > 0.5, not prose, distinct > 0.9
 
     merits = {name: merit(name) for name in fields}
     best = max(merits, key=merits.__getitem__, default=None)
     if best is None or not merits[best][0]:
         return None
-    return (
-        None if orientation == "samples-in-rows" and best.lower() in vocabulary.CLASS_WORDS.split() else best
-    )
+    return None if orientation == "samples-in-rows" and best.lower() in vocabulary.CLASS_WORDS.split() else best

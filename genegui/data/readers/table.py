@@ -3,22 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import chain
 
-import msgspec
 import numpy as np
 
 from genegui.arrays import Floats
-from genegui.data.readers.cells import NumberStyle, is_word, number_style, split, tidy
+from genegui.data.readers.cells import NumberStyle, is_word, looks_numeric, number_style, split, tidy
 from genegui.data.readers.head import Head
-from genegui.data.readers.lines import cut_short
+from genegui.data.readers.lines import cut_short, is_blank
+from genegui.data.readers.numbers import parse_rows
 from genegui.data.vocabulary import counted
 from genegui.errors import InputError
 
-# A JSON decoder is the quickest exact parser of a list of numbers at hand, however long the line.
-_NUMBERS = msgspec.json.Decoder(list[float | None])
 _MAX_EDGE_COLUMNS = 100
 _MAX_SPELLINGS = 6
+_VALUES_AT_ONCE = 50_000  # A few milliseconds, so that the window's thread gets its turns.
 _PROJECTION_MARGIN = 1.5
 
 
@@ -29,9 +29,7 @@ class Table:
     values: Floats
     value_columns: list[int]
     texts: dict[int, list[str]]
-    label_rows: list[tuple[str, list[str]]] = field(
-        default_factory=list
-    )  # Name, and a cell per value column.
+    label_rows: list[tuple[str, list[str]]] = field(default_factory=list)  # Name, and a cell per value column.
     notes: list[str] = field(default_factory=list)
 
 
@@ -55,15 +53,13 @@ def read_table(
     reader = _Reader(head, sorted(text_columns), is_label_row, leading_label_rows)
     for block, _ in head.lines.blocks():
         check_size(head.lines.expected / _PROJECTION_MARGIN, len(reader.value_columns))
-        reader.add(block, head.lines.number - len(block) + 1)
+        reader.add_block(block, head.lines.number - len(block) + 1)
         check_size(reader.count, len(reader.value_columns))
     return reader.finish(ragged)
 
 
 class _Reader:
-    def __init__(
-        self, head: Head, text_columns: list[int], is_label_row: Callable[[str], bool], leading: int
-    ) -> None:
+    def __init__(self, head: Head, text_columns: list[int], is_label_row: Callable[[str], bool], leading: int) -> None:
         self.head, self.delimiter, self.width = head, head.delimiter, len(head.names)
         self.is_label_row, self.leading = is_label_row, leading
         self.texts: dict[int, list[str]] = {k: [] for k in text_columns}
@@ -80,6 +76,7 @@ class _Reader:
         self.short_rows: list[tuple[int, int]] = []
         self.footnotes: list[tuple[int, str]] = []
         self.last_row = self.last_line = 0
+        self.block: tuple[int, list[str]] = 0, []
 
     def _line_pattern(self) -> re.Pattern[str] | None:
         """Peels text columns off both ends of a line, if the values lie together between them."""
@@ -88,19 +85,34 @@ class _Reader:
             return None
         mark = re.escape(self.delimiter)
         cell = f'([^{mark}"]*+| *+"(?:[^"]++|"")*+" *+)'
-        return re.compile(
-            mark.join([*[cell] * columns[0], "(.*)", *[cell] * (self.width - 1 - columns[-1])]), re.S
-        )
+        return re.compile(mark.join([*[cell] * columns[0], "(.*)", *[cell] * (self.width - 1 - columns[-1])]), re.S)
+
+    def add_block(self, lines: list[str], number: int) -> None:
+        self.block = number, lines
+        step = max(1, _VALUES_AT_ONCE // self.width)
+        for start in range(0, len(lines), step):
+            self.add(lines[start : start + step], number + start)
+
+    def _settle_style(self, number: int) -> None:
+        """The top of the table had only whole numbers, so judge by the lines from `number` on."""
+        first, lines = self.block
+        rows = enumerate((tidy(split(line, self.delimiter)) for line in lines[number - first :]), number)
+        cells = ((line, row[k]) for line, row in rows if len(row) == self.width for k in self.value_columns)
+        wholes = [(number, f"{value:.0f}") for value in np.unique(self.values[: self.count][-100:, :100])[:100]]
+        self.style = replace(number_style(self.head.name, chain(wholes, cells), self.delimiter), settled=True)
 
     def add(self, lines: list[str], number: int) -> None:
         """Plain stretches go at speed. Halving finds the few lines that need a closer look."""
-        if not lines:
-            return
         self.last_line = number + len(lines) - 1
+        if all(map(is_blank, lines)):
+            return
         if len(self.label_rows) >= self.leading and self._add_plain(lines):
             self.last_row = self.last_line
         elif len(lines) == 1:
             self._add_line(lines[0], number)
+        elif not lines[-1] and lines[-2]:
+            self.add(lines[:-1], number)
+            self.last_line += 1
         else:
             step = 1 if len(lines) <= 16 else len(lines) // 8
             for start in range(0, len(lines), step):
@@ -113,7 +125,8 @@ class _Reader:
         texts, numbers = found
         if texts and (not all(texts[0]) or any(map(self.is_label_row, texts[0]))):
             return False
-        values = self._parse(numbers)
+        decimal = self.style.decimal if self.style.settled or self.delimiter != ";" else ""
+        values = parse_rows(numbers, len(self.value_columns), self.delimiter, decimal, self.spellings)
         if values is None or (not texts and np.isnan(values).all(axis=1).any()):
             return False
         self._store(values, texts)
@@ -136,41 +149,6 @@ class _Reader:
         numbers = columns.pop(self.value_columns[0])
         return [tidy(_unquoted(column)) for column in columns], numbers
 
-    def _parse(self, rows: Sequence[str]) -> Floats | None:
-        mark, width = self.delimiter, len(self.value_columns)
-        if {row.count(mark) for row in rows} != {width - 1}:
-            return None
-        text = mark.join(["", *rows, ""])
-        if '"' in text:
-            if re.search(
-                f'"[^"{re.escape(mark)}]*+{re.escape(mark)}', re.sub(f'"[^"{re.escape(mark)}]*"', "", text)
-            ):
-                return None
-            text = text.replace('"', "")
-        if self.style.decimal == ",":
-            if "." in text or mark == ",":
-                return None
-            text = text.replace(",", ".")
-        if mark != ",":
-            if "," in text:
-                return None
-            text = text.replace(mark, ",")
-        for spelling in self.spellings:
-            cell = f",{spelling},"
-            text = text.replace(cell, ",null,").replace(cell, ",null,")  # Neighbours share a comma.
-        try:
-            numbers = _NUMBERS.decode(f"[{text[1:-1]}]")
-        except msgspec.MsgspecError:
-            try:  # JSON has no .5, +1 or NaN.
-                numbers = (
-                    [] if "_" in text else list(map(float, text[1:-1].replace("null", "nan").split(",")))
-                )
-            except ValueError:
-                return None
-        if len(numbers) != len(rows) * width:
-            return None
-        return np.fromiter(numbers, np.float64, len(numbers)).reshape(len(rows), width)
-
     def _add_line(self, line: str, number: int) -> None:
         written = split(line, self.delimiter)
         cells = tidy(written)
@@ -187,6 +165,8 @@ class _Reader:
             cells += [""] * (self.width - len(cells))
         name = next((cells[k] for k in self.texts if cells[k]), "")
         own = [cells[k] for k in self.value_columns]
+        if not self.style.settled and any(looks_numeric(cell) for cell in own if "," in cell or "." in cell):
+            self._settle_style(number)
         parsed = {cell: self.style.parse(cell) for cell in set(own)}
         words = sum(parsed[cell] is None and is_word(cell) for cell in own)
         numbers = sum((value := parsed[cell]) is not None and value == value for cell in own)
@@ -226,16 +206,10 @@ class _Reader:
         if self.footnotes:
             number, text = self.footnotes[0]
             lines = counted(len(self.footnotes), "line")
-            notes.append(
-                f"Passed over {lines} with text but no values, first line {number:,}: “{text[:60]}”."
-            )
+            notes.append(f"Passed over {lines} with text but no values, first line {number:,}: “{text[:60]}”.")
         if self.short_rows:
             number, length = self.short_rows[-1]
-            if (
-                number == self.last_row
-                and not ragged
-                and (number == self.last_line or len(self.short_rows) == 1)
-            ):
+            if number == self.last_row and not ragged and (number == self.last_line or len(self.short_rows) == 1):
                 raise cut_short(self.head.name, f"line {number:,} has {length:,} of {self.width:,} cells")
             if not (ragged or "" in self.spellings or self._only_text_is_missing()):
                 raise self._wrong_length(*self.short_rows[0])

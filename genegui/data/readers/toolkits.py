@@ -2,13 +2,14 @@
 
 import csv
 import re
+from collections.abc import Collection
 from dataclasses import replace
 
 from genegui.data.classes import rank_class_columns
 from genegui.data.readers import limits
 from genegui.data.readers.cells import quoted, split, tidy
 from genegui.data.readers.contents import Contents, Hints
-from genegui.data.readers.head import named_head, read_head
+from genegui.data.readers.head import Head, named_head, read_head
 from genegui.data.readers.lines import Lines, cut_short
 from genegui.data.readers.matrix import read_matrix
 from genegui.errors import InputError
@@ -16,9 +17,7 @@ from genegui.errors import InputError
 GCT_LINE = re.compile(r'"?#1\.[23]"?[\s,;]*$')
 CLS_LINE = re.compile(r"\s*(\d{1,9})\s+(\d{1,9})\s+1\s*$")
 ARFF_LINE = re.compile(r"\s*@(?:relation|attribute)\s", re.IGNORECASE)
-_ATTRIBUTE = re.compile(
-    r"""\s*@attribute\s+('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s{]+)\s*(.*)""", re.IGNORECASE
-)
+_ATTRIBUTE = re.compile(r"""\s*@attribute\s+('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s{]+)\s*(.*)""", re.IGNORECASE)
 _ORANGE_NUMBERS = frozenset({"continuous", "c", "numeric", "n"})
 _ORANGE_TYPES = _ORANGE_NUMBERS | {"discrete", "d", "string", "s", "text", "time", "t"}
 _ORANGE_FLAGS = frozenset({"class", "c", "meta", "m", "ignore", "i", "weight", "w"})
@@ -26,9 +25,7 @@ _ORANGE_FLAGS = frozenset({"class", "c", "meta", "m", "ignore", "i", "weight", "
 
 def read_gct(lines: Lines, hints: Hints) -> Contents:
     version = next(line for line in lines if line.strip()).strip('"#')[:3]
-    sizes = [
-        int(size) for size in re.findall(r"\d{1,12}", next((line for line in lines if line.strip()), ""))
-    ]
+    sizes = [int(size) for size in re.findall(r"\d{1,12}", next((line for line in lines if line.strip()), ""))]
     if len(sizes) < (4 if version == "1.3" else 2):
         raise InputError(
             f"{lines.name}, line {lines.number}: a GCT file gives its numbers of genes and samples here. "
@@ -37,11 +34,7 @@ def read_gct(lines: Lines, hints: Hints) -> Contents:
     genes, samples, gene_fields, sample_fields = sizes[:4] if version == "1.3" else (*sizes[:2], 1, 0)
     limits.check_size(lines.name, samples, genes)
     head = read_head(lines, header_row=lines.number + 1)
-    if (
-        version == "1.2"
-        and sum(map(bool, head.names)) == samples + 1
-        and head.names[1].lower() != "description"
-    ):
+    if version == "1.2" and sum(map(bool, head.names)) == samples + 1 and head.names[1].lower() != "description":
         gene_fields = 0
     contents = read_matrix(
         head,
@@ -60,12 +53,8 @@ def read_gct(lines: Lines, hints: Hints) -> Contents:
             f"line 2 promises {genes:,} genes and {samples:,} samples, but the table has "
             f"{len(contents.genes):,} and {len(contents.samples):,}"
         )
-        if max(rows, len(contents.genes)) < genes and not any(
-            note.startswith("Left out") for note in contents.notes
-        ):
-            raise InputError(
-                f"{lines.name} is cut short: {sizes_differ}. Download it again, or correct line 2."
-            )
+        if max(rows, len(contents.genes)) < genes and not any(note.startswith("Left out") for note in contents.notes):
+            raise InputError(f"{lines.name} is cut short: {sizes_differ}. Download it again, or correct line 2.")
         contents.notes.append(f"In {lines.name}, {sizes_differ}.")
     return contents
 
@@ -127,24 +116,17 @@ def read_arff(lines: Lines, hints: Hints) -> Contents:
             return ""
         if not line.startswith("{"):
             plain = "'" not in line and '"' not in line
-            return (
-                line.replace(",", "\t")
-                if plain and "\t" not in line
-                else "\t".join(map(quoted, _arff_cells(line)))
-            )
+            return line.replace(",", "\t") if plain and "\t" not in line else "\t".join(map(quoted, _arff_cells(line)))
         cells = list(blank)
         for index, cell in re.findall(r"""(\d{1,9})\s+('(?:[^'\\]|\\.)*'|[^,}]+)""", line):
             if int(index) >= len(cells):
-                raise InputError(
-                    f"{lines.name} has a value for attribute {index}, which it lacks. Export it again."
-                )
+                raise InputError(f"{lines.name} has a value for attribute {index}, which it lacks. Export it again.")
             cells[int(index)] = _arff_cells(cell)[0]
         return "\t".join(map(quoted, cells))
 
     head = named_head(lines.mapped(as_tabs), "\t", tidy(names), lines.number)
-    contents = read_matrix(head, hints, "ARFF", orientation="samples-in-rows", text_columns=texts)
     nominal = [name for name, kind in zip(names, kinds, strict=True) if kind.startswith("{")]
-    return _with_class(contents, nominal[-1] if nominal else None)
+    return _read_with_class(head, hints, "ARFF", texts, nominal[-1] if nominal else "")
 
 
 def _arff_cells(text: str) -> list[str]:
@@ -154,36 +136,33 @@ def _arff_cells(text: str) -> list[str]:
     return [cell.strip() for cell in next(rows)] or [""]
 
 
+def _orange_delimiter(types: str) -> str:
+    return max("\t,;", key=types.count)
+
+
 def is_orange(top: list[str]) -> bool:
     """Orange's second line gives each column's type, and its third each column's role."""
     if len(top) < 3:
         return False
-    delimiter = "\t" if "\t" in top[0] else ","
-    types, flags = (tidy(line[:5000].split(delimiter)[:100]) for line in top[1:3])
+    types, flags = (tidy(split(line[:5000], _orange_delimiter(top[1]))[:100]) for line in top[1:3])
     typed = sum(cell in _ORANGE_TYPES for cell in types) > sum(map(bool, types)) / 2
-    return typed and all(
-        not cell or cell in _ORANGE_FLAGS or "=" in cell or " " in cell for cell in flags[:-1]
-    )
+    return typed and all(not cell or cell in _ORANGE_FLAGS or "=" in cell or " " in cell for cell in flags[:-1])
 
 
 def read_orange(lines: Lines, hints: Hints) -> Contents:
-    delimiter = "\t" if "\t" in lines.peek(1)[0] else ","
+    delimiter = _orange_delimiter(lines.peek(2)[1])
     names, types, flags = (tidy(split(next(lines), delimiter)) for _ in range(3))
     roles = [_ORANGE_FLAGS.intersection(cell.split()) for cell in flags[: len(names)]]
     texts = {k for k, kind in enumerate(types[: len(names)]) if kind and kind not in _ORANGE_NUMBERS}
     texts.update(k for k, role in enumerate(roles) if role)
     head = named_head(lines, delimiter, names, 1)
-    contents = read_matrix(head, hints, "Orange table", orientation="samples-in-rows", text_columns=texts)
-    return _with_class(
-        contents, next((names[k] for k, role in enumerate(roles) if role & {"class", "c"}), None)
-    )
+    declared = next((names[k] for k, role in enumerate(roles) if role & {"class", "c"}), "")
+    return _read_with_class(head, hints, "Orange table", texts, declared)
 
 
-def _with_class(contents: Contents, declared: str | None) -> Contents:
+def _read_with_class(head: Head, hints: Hints, format: str, texts: Collection[int], declared: str) -> Contents:
     """Makes the class that the file declares the default. Both tools write a missing label as ?."""
-    fields = {
-        key: ["" if cell == "?" else cell for cell in cells] for key, cells in contents.sample_fields.items()
-    }
+    fields = {key: ["" if cell == "?" else cell for cell in cells] for key, cells in contents.sample_fields.items()}
     if declared in fields and rank_class_columns(fields)[1] != declared:
-        fields.setdefault("class", fields[declared or ""])
+        fields.setdefault("class", fields[declared])
     return replace(contents, sample_fields=fields)

@@ -26,9 +26,7 @@ _CELLS_PER_BLOCK = 50_000
 class Workbook:
     """`sheets` has the number of cells in each visible worksheet that is not empty."""
 
-    def __init__(
-        self, name: str, stream: IO[bytes], archive: zipfile.ZipFile | None, progress: Progress
-    ) -> None:
+    def __init__(self, name: str, stream: IO[bytes], archive: zipfile.ZipFile | None, progress: Progress) -> None:
         if archive is not None:
             _check_size(name, archive, progress)
         stream.seek(0)
@@ -37,7 +35,7 @@ class Workbook:
             for about in book.sheets_metadata:
                 progress(0, f"Opening {name}")
                 if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-                    self._sheets[about.name] = book.get_sheet_by_name(about.name)
+                    self._sheets[about.name] = book.get_sheet_by_name(about.name, load_merged_cells=False)
         self.sheets = {key: sheet.height * sheet.width for key, sheet in self._sheets.items() if sheet.height}
         self._name = name
         if not self.sheets:
