@@ -12,7 +12,7 @@ from genegui.data.readers.documents import Document
 from genegui.data.readers.geo import choose_platform, platform_notes
 from genegui.data.readers.head import Head
 from genegui.data.readers.lines import Lines
-from genegui.data.vocabulary import GENE_FIELDS, SAMPLE_FIELDS, find_name, listed, names_ids
+from genegui.data.vocabulary import GENE_FIELDS, SAMPLE_FIELDS, find_name, listed
 from genegui.errors import InputError
 from genegui.progress import Progress, part
 
@@ -33,6 +33,12 @@ class Item:
     @property
     def share(self) -> float:
         return self.head.value_share if self.head else 0.0
+
+    @property
+    def likeness(self) -> int:
+        """How much the table looks like a matrix, from 0 to 3."""
+        wide = self.head is not None and len(self.head.names) > 4
+        return (self.share > 0) + (self.share >= _MATRIX_SHARE) + (wide and self.share > 0.95)
 
 
 def gather(documents: list[Document], hints: Hints, progress: Progress) -> tuple[Contents, list[Item]]:
@@ -122,7 +128,7 @@ def _plain_matrices(items: list[Item], hints: Hints) -> list[Item]:
     plain = [item for item in items if item.contents is None]
     if not plain:
         return []
-    plain.sort(key=lambda item: (item.share < _MATRIX_SHARE, not item.share, -item.document.size))
+    plain.sort(key=lambda item: (-item.likeness, -item.document.size))
     sheets = {item.document.sheet: item for item in reversed(plain) if item.document.sheet}
     best = plain[0]
     if hints.layout.sheet and sheets:
@@ -158,7 +164,7 @@ def _describes(head: Head, matrix: Contents) -> bool:
     down, across = head.column(0), head.names[1:]
     genes = set(matrix.genes)
     if len(genes.intersection(down)) > len(down) / 2 or len(genes.intersection(across)) > len(across) / 2:
-        return len(across) == 1 < len(matrix.samples) and head.header_row is not None and names_ids(across[0])
+        return len(across) == 1 < len(matrix.samples)
     samples = matrix.samples
     few_rows = head.lines.expected < 100
     return bool(joining.match_ids(samples, down) or (few_rows and joining.match_ids(samples, across)))
@@ -193,7 +199,8 @@ def _is_matrix(contents: Contents, hints: Hints) -> bool:
         return False
     if hints.layout.orientation or any(gene in hints.known_genes for gene in contents.genes):
         return True
-    return len(contents.sample_fields) < max(4, 2 * len(contents.genes))
+    like_genes = sum(gene.isupper() or any(map(str.isdigit, gene)) for gene in contents.genes[:100])
+    return like_genes > len(contents.genes[:100]) / 2 or len(contents.sample_fields) < max(4, 2 * len(contents.genes))
 
 
 def _without_matrix(items: list[Item]) -> tuple[list[Item], Contents]:

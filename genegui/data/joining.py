@@ -11,7 +11,7 @@ from genegui.data.annotation import annotation_columns, symbols_and_descriptions
 from genegui.data.derived import without_file_parts
 from genegui.data.readers import limits
 from genegui.data.readers.contents import Contents, Fields, as_fields, unique
-from genegui.data.vocabulary import counted, find_name, listed
+from genegui.data.vocabulary import counted, find_name, listed, names_ids
 from genegui.errors import InputError
 
 Rows = list[list[str]]
@@ -58,17 +58,22 @@ def rows_of(contents: Contents) -> Rows:
 
 def join_table(matrix: Contents, name: str, rows: Rows) -> str | None:
     """Adds a sheet or annotation to `matrix` and returns its role, or None if no ID matches."""
+    if not rows:
+        return None
     columns = [list(column) for column in zip(*rows, strict=True)]
     gene_match = _best_gene_key(matrix, columns)
     gene_share = gene_match[0] / max(len(matrix.genes), len(rows))
     best: tuple[float, Rows, int, Sequence[str], dict[str, str]] | None = None
+    has_ids = any(map(names_ids, rows[0][:_MAX_KEY_COLUMNS]))
     aliases = [matrix.samples, *(cells for key, cells in matrix.sample_fields.items() if key == "title")]
     for table in (columns, rows) if matrix.samples_named and gene_share < 0.5 else ():
         for key, column in enumerate(table[: _MAX_KEY_COLUMNS if table is columns else 3]):
-            for names in aliases if len(column) <= 5 * limits.MAX_SAMPLES else ():
+            if len(column) > 5 * limits.MAX_SAMPLES or (has_ids and _is_row_numbers(column)):
+                continue
+            for names in aliases:
                 matches = match_ids(names, column)
                 exact = sum(sample == match for sample, match in matches.items())
-                merit = 0.9 * len(matches) + 0.1 * exact
+                merit = 0.9 * len(matches) + 0.1 * exact + 0.01 * names_ids(column[0])
                 if matches and (best is None or merit > best[0]):
                     best = merit, table, key, names, matches
     if best and best[0] / max(len(matrix.samples), len(best[1][0]) - 1) >= gene_share:
@@ -78,6 +83,11 @@ def join_table(matrix: Contents, name: str, rows: Rows) -> str | None:
         _join_annotation(matrix, name, columns, *gene_match[1:])
         return "annotation"
     return None
+
+
+def _is_row_numbers(column: list[str]) -> bool:
+    """R and pandas save these under a blank header. They can pass for sample numbers, in another order."""
+    return not column[0] and all(map(str.isdecimal, column[1:]))
 
 
 def _join_sheet(

@@ -98,7 +98,7 @@ def test_running_out_of_memory_is_a_refusal(read, monkeypatch):
         raise MemoryError
 
     monkeypatch.setattr(loading, "gather", exhausted)
-    with pytest.raises(InputError, match="not enough memory to read “table0.csv”"):
+    with pytest.raises(InputError, match="not enough memory to read “table0"):
         read("gene,A\ng,1\n")
 
 
@@ -133,9 +133,7 @@ def test_oversized_input_is_refused_under_a_memory_cap(write, tmp_path):
             sheet.write(*corner, 1)
     cases = {
         write("line.gz", gzip.compress(b"0," * 5_000_000) * 500): "swells",
-        write(
-            "blank.gz", gzip.compress(b"gene,A\n" + b"g,1\n" * 20) + gzip.compress(b"\n" * 10_000_000) * 500
-        ): "swells",
+        write("blank.gz", gzip.compress(b"gene,A\ng,1\n") + gzip.compress(b"\n" * 10_000_000) * 500): "swells",
         write("long.gz", header + sparse * 3000): "too large",
         write("fits_no_memory.gz", header + sparse * 500): "not enough memory",
         write("wide.csv", "a," * 3_000_000 + "\n" + "1," * 3_000_000): "too large",

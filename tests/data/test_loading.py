@@ -48,7 +48,7 @@ def test_the_layout_overrides_each_guess(read):
     assert (study.genes, study.reading.id_columns) == (("TP53", "MYC"), ("probe", "symbol"))
     assert study.reading.layout == Layout(orientation="samples-in-columns", header_row=2, id_column="symbol")
     assert read(SMALL, orientation="samples-in-rows").samples == ("g1", "g2", "g3")
-    with pytest.raises(InputError, match="no column “name”.*“gene”"):
+    with pytest.raises(InputError, match=r"no column “name”.*“gene”"):
         read(SMALL, id_column="name")
     with pytest.raises(InputError, match="nothing from row 9"):
         read(SMALL, header_row=9)
@@ -135,6 +135,7 @@ def test_files_that_do_not_belong_together(read, other, message):
     ("sheet", "column", "cells"),
     [
         ("B,y\nA,x\n", "column 2", ("x", "y")),
+        ('"class"\n"B","y"\n"A","x"\n', "class", ("x", "y")),
         ("sample,xyz\nB,1\nA,0\n", "xyz", ("0", "1")),
         ("file,class\n/run/B.bam,y\n/run/A.bam,x\n", "class", ("x", "y")),
         ("2 2 1\n# x y\n1 0\n", "class", ("y", "x")),
@@ -271,3 +272,24 @@ def test_a_large_table_is_streamed_with_progress_and_can_be_cancelled(write, sha
 
     with pytest.raises(Cancelled):
         read_study([path], progress=cancel)
+
+
+def test_row_numbers_saved_by_r_are_not_taken_for_sample_numbers(read):
+    study = read("gene,1,2\ng1,1.5,2\ng2,3,4\ng3,5,6\n", ",id,class\n1,2,second\n2,1,first\n")
+    assert study.columns["class"] == ("first", "second")
+
+
+@pytest.mark.parametrize("corner", ["", "gene", "miRNA", "Data.Matrix"])
+def test_a_header_of_numbers_is_a_header(read, corner):
+    study = read(table([[corner, 17, 3, 9], *([f"G{k}", 5 + k, 60, 7] for k in range(30))]))
+    assert (study.samples, len(study.genes)) == (("17", "3", "9"), 30)
+
+
+def test_an_unfamiliar_word_among_probe_ids_is_not_a_gene(read):
+    genes = [f"ENSMUSG{k:011}" for k in range(50)]
+    study = read(table([["sample", "er", *genes], *([f"S{i}", i % 2, *range(i, i + 50)] for i in range(6))]))
+    assert (study.genes, study.columns["er"]) == (tuple(genes), ("0", "1") * 3)
+
+
+def test_empty_rows_below_a_table_do_not_count_towards_its_size(read):
+    assert read("sample,class,g1\nA,x,1.5\nB,y,2.5\n" + ",,\n" * 200_000).values.shape == (2, 1)

@@ -82,13 +82,14 @@ def read_head(
         raise InputError(f"{lines.name} is empty. Save or download it again.")
     first = min(rows) if header_row else _find_header(rows)
     header, below = rows[first], [row for line, row in rows.items() if line > first]
+    notes: tuple[str, ...] = ()
     names_genes = all(name in known_genes for name in header[:20]) and not any(row[0] in known_genes for row in below)
     if not header_row and not names_genes and _is_data(header, below):
         lines.skip(first - 1 - lines.number)
-        return named_head(lines, delimiter, [""] * len(header), None)
+        notes = (f"{lines.name} seems to have no header. If it has one, choose the header row.",)
+        return named_head(lines, delimiter, [""] * len(header), None, notes if len(header) > 2 else ())
     lines.skip(first - lines.number)
     header = [header[0].lstrip("#").strip(), *header[1:]]
-    notes: tuple[str, ...] = ()
     width = Counter(map(len, below)).most_common(1)[0][0] if below else len(header)
     used = max((_used_width(row) for row in below if len(row) == width), default=0)
     if _used_width(header) == used - 1 and (len(header) == used - 1 or _lacks_corner(header, below)):
@@ -198,15 +199,16 @@ def _is_data(row: list[str], below: list[list[str]]) -> bool:
         return False
     if any(len(other) > len(row) for other in below[:1]) or any(map(is_field, row[1:50] + row[-50:])):
         return False
-    if len(row) == 2 or len(set(cells)) < 0.8 * len(cells):
+    if _style(row[0]) not in {_style(other[0]) for other in below}:
+        return len(row) == 2 and len(below) < 20  # Too few IDs to judge by.
+    if len(row) == 2 or len(set(cells)) < 0.8 * len(cells) or not all(map(str.isdecimal, cells)):
         return True
-    if not all(cell.isdigit() for cell in cells):
-        return True
-    if all(other[k].isdigit() for other in below[:3] for k in numeric if k < len(other) and other[k]):
-        shapes = Counter(re.sub(r"\d+", "0", other[0]) for other in below)
-        numbers = [int(cell[:18]) for cell in cells]
-        return shapes[re.sub(r"\d+", "0", row[0])] > 0 or numbers != sorted(numbers)
-    return False
+    counts = all(other[k].isdecimal() for other in below[:3] for k in numeric if k < len(other) and other[k])
+    return counts and cells != sorted(cells, key=lambda cell: (len(cell), cell))
+
+
+def _style(name: str) -> tuple[bool, ...]:
+    return tuple(any(map(test, name)) for test in (str.isdigit, str.islower, str.isupper))
 
 
 def _lacks_corner(header: list[str], below: list[list[str]]) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -83,7 +84,7 @@ def read_matrix(
     row_fields = as_fields((names[k], cells) for k, cells in table.texts.items() if not _is_calls(cells))
     id_columns = tuple(row_fields)
     id_column = wanted if wanted in row_fields else choose_id_column(row_fields, chosen, hints)
-    contents = _assemble(head, table, row_fields, id_column, genes_in_rows, format)
+    contents = _assemble(head, table, row_fields, id_column, genes_in_rows, hints, format)
     if id_column and not genes_in_rows and id_column.casefold() in hints.named_columns:
         contents.sample_fields[id_column] = contents.samples
     layout = Layout(orientation=chosen, header_row=head.header_row, id_column=id_column)
@@ -142,7 +143,7 @@ def _check_text_columns(head: Head, table: Table) -> None:
 
 
 def _assemble(
-    head: Head, table: Table, row_fields: Fields, id_column: str | None, genes_in_rows: bool, format: str
+    head: Head, table: Table, row_fields: Fields, id_column: str | None, genes_in_rows: bool, hints: Hints, format: str
 ) -> Contents:
     values, notes = table.values, table.notes
     row_names = row_fields[id_column] if id_column else [""] * len(values)
@@ -159,9 +160,9 @@ def _assemble(
         (by_column, by_row) if genes_in_rows else (by_row, by_column)
     )
     values = values.T if genes_in_rows else values
-    for k in _coded_columns(values, kept_genes):
+    for k in [] if hints.known_genes else _disguised_fields(values, genes, kept_genes):
         kept_genes.remove(k)
-        sample_fields.setdefault(genes[k], ["" if v != v else f"{v:.0f}" for v in values[:, k].tolist()])
+        sample_fields.setdefault(genes[k], ["" if v != v else f"{v:.15g}" for v in values[:, k].tolist()])
     numeric = [
         name
         for name, cells in (sample_fields | gene_fields).items()
@@ -211,23 +212,23 @@ def _kept(names: list[str], values: Floats, notes: list[str], *, footnotes: bool
     return [k for k in range(len(names)) if k not in dropped] if dropped else list(range(len(names)))
 
 
-def _coded_columns(values: Floats, genes: list[int]) -> list[int]:
-    """Whole numbers at either end of a table of fractions are codes, such as a 0/1 class, under any name."""
-    if len(genes) < 10 or len(values) < 6:
-        return []
+def _disguised_fields(values: Floats, names: list[str], genes: list[int]) -> list[int]:
+    """Facts about samples under unfamiliar names. They stand at either end, and are unlike every gene."""
 
     def is_coded(k: int) -> bool:
         seen = values[:, k][np.isfinite(values[:, k])]
-        return len(seen) >= 6 and bool((seen % 1 == 0).all()) and seen.min() < seen.max()
+        return len(seen) >= 6 and bool((seen == seen.round()).all()) and seen.min() < seen.max()
 
-    coded: list[int] = []
-    for edge in (genes[:_EDGE], genes[: -_EDGE - 1 : -1]):
-        for k in edge:
-            if not is_coded(k):
-                break
-            coded.append(k)
-    rest = [k for k in genes[:: max(1, len(genes) // 300)] if k not in coded] if coded else []
-    return [] if len(rest) <= len(coded) or any(map(is_coded, rest)) else coded
+    def is_plain_word(k: int) -> bool:
+        return bool(names[k]) and not any(map(str.isdigit, names[k]))
+
+    found: set[int] = set()
+    for is_odd, fewest_genes in ((is_coded, 8), (is_plain_word, 40)):
+        odd = {*takewhile(is_odd, genes[:_EDGE]), *takewhile(is_odd, genes[: -_EDGE - 1 : -1])}
+        rest = [k for k in genes[:: max(1, len(genes) // 300)] if k not in odd] if odd else []
+        if len(rest) >= max(fewest_genes, len(odd)) and not any(map(is_odd, rest)):
+            found |= odd
+    return sorted(found)
 
 
 def _pick(cells: list[str], kept: list[int]) -> list[str]:

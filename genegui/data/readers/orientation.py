@@ -16,7 +16,7 @@ _GENE_ID = re.compile(
     r"|(?i:(?:\w{3}-)?(?:mir|let)-?\d|(?:gene|probe|feat(?:ure)?)[-_ .]?\d)"
 )
 _SAMPLE_ID = re.compile(
-    r"GSM\d|[SED]RR\d|TCGA[-._]|GTEX[-.]"
+    r"GSM\d|[SED]RR\d|TCGA[-._]|GTEX[-.]|[SP]_?\d+$"
     r"|(?i:.*\.(?:cel|bam)\b|(?:sample|patient|subject|donor|tumou?r|normal|control|ctrl|case|wt|ko)[-_ .]?\d)"
 )
 _NOT_IDS = re.compile(r"descr|title|^chr|start|^end|stop|strand|length|biotype|^call|position")
@@ -46,7 +46,7 @@ def guess_orientation(head: Head, hints: Hints) -> tuple[Orientation, bool]:
     label_rows = [row for line, row in head.rows.items() if line not in head.data_rows and is_word(row[-1])]
     score += 3 * any(name in GENE_FIELDS for name in fields)
     score -= 3 * any(name in SAMPLE_FIELDS and (name in worded or columns > 2) for name in fields)
-    score -= 2 * any(name in worded and name not in GENE_FIELDS and _is_label(head, name) for name in fields)
+    score -= 3 * any(_is_label(head, k) for k in {0, 1, len(head.names) - 1} if k < len(head.names))
     score += 4 * (downs[0].count("class") == 1 or any(len(set(row)) < len(row) / 2 + 2 for row in label_rows))
     score += 2 * any(name in SAMPLE_FIELDS and downs[0].count(name) == 1 for name in downs[0])
     for names, weight in ((edges, -8), (downs[0], 8)):
@@ -54,8 +54,7 @@ def guess_orientation(head: Head, hints: Hints) -> tuple[Orientation, bool]:
     score += 1.5 * (head.names[0] in GENE_FIELDS) - 1.5 * (head.names[0] in SAMPLE_FIELDS)
     if abs(score) < 3:
         score += 3 * (_any_symbols(downs[0]) - _any_symbols(head.names))
-    if head.header_row is None:
-        score += 2
+    score += 2 * (head.header_row is None and columns == 1)
     return "samples-in-columns" if score > 0 else "samples-in-rows", abs(score) >= 2.5
 
 
@@ -63,9 +62,13 @@ def _mostly(pattern: re.Pattern[str], names: Sequence[str]) -> bool:
     return sum(bool(pattern.match(name[:200])) for name in names) > len(names) / 2
 
 
-def _is_label(head: Head, name: str) -> bool:
-    column = head.column(head.names.index(name))
-    return 1 < len(set(column)) <= len(column) / 3 and not _NOT_IDS.search(name.lower())
+def _is_label(head: Head, index: int) -> bool:
+    """Whether a column holds a few words or codes, over and over."""
+    name, column = head.names[index], head.column(index)
+    kinds = set(column) - {""}
+    coded = index in head.word_columns or kinds <= {"-1", "0", "1", "2"}
+    about_genes = name in GENE_FIELDS or _NOT_IDS.search(name.lower()) or kinds <= set("APM")
+    return coded and not about_genes and 1 < len(kinds) <= min(len(column) / 3, 12)
 
 
 def _any_symbols(names: Sequence[str]) -> bool:
@@ -112,7 +115,13 @@ def choose_id_column(fields: dict[str, list[str]], orientation: Orientation, hin
             if name.casefold() in hints.named_columns and distinct < 1:
                 return (False,)
             other = name in SAMPLE_FIELDS and not names_ids(name)
-            usable = named or (not other and (distinct > 0.9 or name == next(iter(fields))))
+            usable = named or (
+                not other
+                and (
+                    distinct > 0.9
+                    or (name == next(iter(fields)) and (names_ids(name) or distinct > 0.5 or distinct * len(cells) > 6))
+                )
+            )
             usable = usable or (distinct == 1 and not all(map(looks_numeric, some)) and len(cells) > 2)
             return usable, not index, named, not other, distinct > 0.9
         other = bool(_NOT_IDS.search(name.lower()))

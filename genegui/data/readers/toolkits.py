@@ -162,6 +162,8 @@ def read_orange(lines: Lines, hints: Hints) -> Contents:
 
 def _read_with_class(head: Head, hints: Hints, format: str, texts: Collection[int], declared: str) -> Contents:
     """Makes the class that the file declares the default. Both tools write a missing label as ?."""
+    hints = replace(hints, named_columns=hints.named_columns | ({declared.casefold()} - {""}))
+    contents = read_matrix(head, hints, format, orientation="samples-in-rows", text_columns=texts)
     fields = {key: ["" if cell == "?" else cell for cell in cells] for key, cells in contents.sample_fields.items()}
     if declared in fields and rank_class_columns(fields)[1] != declared:
         fields.setdefault("class", fields[declared])
