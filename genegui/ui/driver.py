@@ -56,6 +56,7 @@ class Driver:
         self.errors: list[BaseException] = []
         self.session.tasks.crashed.connect(self.errors.append)
         self.window.show()
+        self.wait()
 
     def pane(self, kind: type[P]) -> P:
         """The pane on show, which must be of this kind."""

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from genegui.ui.run_state import SHUFFLING
 from genegui.ui.session import Session
 from genegui.ui.tasks import Task
-from genegui.ui.widgets import Meter, Text, button, row
+from genegui.ui.widgets import Meter, Text, button, row, time_left
 
 
 class Activity(QWidget):
@@ -27,7 +27,7 @@ class Activity(QWidget):
     def refresh(self, *, training_on_show: bool) -> None:
         task, words, stop_words, self._stop = self._foremost(training_on_show)
         self.meter.follow(task)
-        self.words.setText(words)
+        self.words.setText(f"{words} {time_left(task)}")
         self.stop.setText(stop_words)
         self.stop.setVisible(self._stop is not None)
 
@@ -42,6 +42,6 @@ class Activity(QWidget):
             return task, f"Training: {task.stage}…", "Cancel", runs.cancel_training
         if runs.jobs:
             title = runs.jobs[0].title
-            words = title.removesuffix("?") + ("; saving follows as soon as it ends…" if runs.awaited else "…")
+            words = title.removesuffix("?") + ("; saving follows…" if runs.awaited else "…")
             return tasks.running("refine"), words, "Skip the test" if title == SHUFFLING else "Cancel", runs.stop_job
         return None, "", "", None

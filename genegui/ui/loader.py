@@ -67,12 +67,14 @@ class Loader(QObject):
 
     def open(self, paths: Sequence[Path]) -> None:
         """Open a study. A lone sample sheet or annotation joins the files already here instead."""
-        if self.failed and self.failed.needs_matrix:
-            self.add(paths)
-            return
         loaded, known = self.loaded, self._known()
+        waiting = self.failed.paths if self.failed and self.failed.needs_matrix else ()
 
         def work(progress: Progress) -> tuple[Attempt, bool]:
+            if waiting:
+                attempt = _read(_joined(waiting, paths), Layout(), None, progress)
+                if attempt.resolved or attempt.needs_matrix:
+                    return attempt, False
             attempt = _read(tuple(paths), Layout(), None, progress)
             if attempt.needs_matrix and loaded.paths:
                 joined = _read(_joined(loaded.paths, paths), loaded.layout, known, progress)

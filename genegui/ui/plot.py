@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedLayout
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget
 
 from genegui.figures.figure import Figure
 from genegui.figures.view import FigureView
@@ -31,7 +31,7 @@ class Plot(QFrame):
         self.placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.save = button("Save…", self._export, "link", "Save this figure as PDF, SVG or PNG, or its numbers")
         self.save.setAccessibleName(f"Save the figure: {name}")
-        self._stack = QStackedLayout()
+        self._stack = QStackedWidget()
         self._stack.addWidget(self.placeholder)
         top = row(self.heading, self.save, grow=self.heading)
         self.setLayout(column(top, self._stack, self.caption, margin=10, spacing=4, grow=self._stack))

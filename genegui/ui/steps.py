@@ -29,7 +29,7 @@ _PURPOSES = (
     "Your expression data",
     "The groups to compare",
     "How genes are picked",
-    "Tested as it learns",
+    "Learn, then test",
     "Panel and report",
 )
 

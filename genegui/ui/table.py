@@ -198,7 +198,9 @@ class Table(QTableView):
         widths = list(self._widths)
         if widths:
             number = self._stretch % len(widths)
-            room = self.viewport().width() - sum(widths) + widths[number]
+            space = self.maximumViewportSize()
+            scrolls = self.rows.count * ROW_HEIGHT > space.height()
+            room = space.width() - scrolls * self.verticalScrollBar().sizeHint().width() - sum(widths) + widths[number]
             least = min(widths[number], _LEAST_STRETCHED) if self._stretch >= 0 else widths[number]
             if self.rows.columns[number].optional:
                 least = 0 if room < _LEAST_STRETCHED else _LEAST_STRETCHED

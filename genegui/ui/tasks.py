@@ -45,7 +45,13 @@ class Task(QThread):
         self.cancelled = False
         self.value: Any = None
         self.error: Exception | None = None
-        self.started_at = time.monotonic()
+        self._started_at = time.monotonic()
+
+    @property
+    def seconds_left(self) -> float | None:
+        """`None` until there is enough to go on."""
+        spent = time.monotonic() - self._started_at
+        return spent * (1 - self.fraction) / self.fraction if self.fraction > 0.01 and spent > 1 else None
 
     def run(self) -> None:
         try:

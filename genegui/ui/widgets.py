@@ -52,6 +52,11 @@ def duration(seconds: float) -> str:
     return counted(round(seconds / 3600), "hour")
 
 
+def time_left(task: Task | None) -> str:
+    seconds = task.seconds_left if task else None
+    return "" if seconds is None else f"About {duration(seconds)} left"
+
+
 def icon(name: str) -> QIcon:
     return QIcon(str(resource(f"icons/{name}.svg")))
 
@@ -302,8 +307,11 @@ class Meter(QProgressBar):
 
     def follow(self, task: Task | None) -> None:
         self.setVisible(task is not None)
-        self.setMaximum(0 if task and not task.fraction else 1000)
-        self.setValue(round(1000 * task.fraction) if task else 0)
+        if task:
+            self.setUpdatesEnabled(False)  # Or it paints the whole window at once, mid-change.
+            self.setMaximum(1000 if task.fraction else 0)
+            self.setValue(round(1000 * task.fraction))
+            self.setUpdatesEnabled(True)
 
 
 class Notes(QScrollArea):

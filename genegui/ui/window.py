@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QPaintEvent
-from PySide6.QtWidgets import QFrame, QMainWindow, QPushButton, QStackedLayout, QWidget
+from PySide6.QtWidgets import QFrame, QMainWindow, QPushButton, QStackedWidget, QWidget
 
 from genegui.ui.footer import Activity
 from genegui.ui.menus import Menus
@@ -35,7 +35,7 @@ class Window(QMainWindow):
         self.activity = Activity(self.session)
         self.back = button("Back", self.go_back)
         self.next = button("", self.go_forward, "primary")
-        self._stack, self._tools = QStackedLayout(), row()
+        self._stack, self._tools = QStackedWidget(), row()
         self.menus = Menus(self)
         self._lay_out()
         self.session.changed.connect(self._refresh)

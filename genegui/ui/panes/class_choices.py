@@ -20,7 +20,7 @@ def _described(study: Study, names: Iterable[str]) -> list[tuple[str, str]]:
     for name in names:
         values = list(dict.fromkeys(filter(None, study.columns[name])))
         taste = ", ".join(value[:24] for value in values) if len(values) <= 3 else counted(len(values), "value")
-        options.append((name, f"{name}  ({taste or 'empty'})"))
+        options.append((name, f"{name}  ·  {taste or 'empty'}"))
     return options
 
 
@@ -49,7 +49,7 @@ class ClassChoices(View):
         self.undo, self.redo = button("Undo", state.undo), button("Redo", state.redo)
         self.aside, self.grouping = Text(role="muted"), Text(role="muted")
         self.see_groups = button("See the patients", show_patients, "link")
-        self.ungroup = button("These are not the same patients", lambda: state.edit(patient_column=NO_COLUMN), "link")
+        self.ungroup = button("Do not group them", lambda: state.edit(patient_column=NO_COLUMN), "link")
         self._group_links = holder(row(self.see_groups, self.ungroup, None))
         self._class_form, self._positive_form = form(self.class_column), form(self.positive)
         self._design_form = form(self.patient, self.batch, self.split)

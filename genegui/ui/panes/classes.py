@@ -39,6 +39,8 @@ class ClassesPane(Pane):
         super().__init__(session)
         self._surveyed: Dataset | None = None
         self._overview: Overview | None = None
+        self._declined: set[tuple[str, str]] = set()
+        session.replaced.connect(lambda _: self._declined.clear())
         self.problem, self.merge, self.caution = Banner(), Banner(), Banner()
         self.samples = SampleList(session)
         self.choices = ClassChoices(session, self._show_patients)
@@ -69,11 +71,18 @@ class ClassesPane(Pane):
         design = state.resolved.design
         mends: list[tuple[str, Callable[[], object]]] = []
         if not design.class_counts:
-            mends = [("Add a sample sheet…", self._add_sheet), ("Type the classes", self._show_samples)]
+            mends = [("Type the classes", self._show_samples)]
+            if self.session.loader.loaded.paths:
+                mends.insert(0, ("Add a sample sheet…", self._add_sheet))
         self.problem.say(state.failure or design.problem or "", "problem", mends)
-        pairs = "; ".join(f"“{old}” looks like another spelling of “{new}”" for old, new in design.merges[:3])
-        merge = partial(state.rename_classes, dict(design.merges[:3]))
-        self.merge.say(pairs and f"{pairs}.", "caution", [("Merge them", merge)])
+        merges = [pair for pair in design.merges if pair not in self._declined]
+        merges = [pair for pair in merges if set(pair).isdisjoint(state.spec.left_out_classes)][:3]
+        pairs = "; ".join(f"“{old}” looks like another spelling of “{new}”" for old, new in merges)
+        answers = [
+            ("Merge them", partial(state.rename_classes, dict(merges))),
+            ("Keep them apart", partial(self._decline, merges)),
+        ]
+        self.merge.say(pairs and f"{pairs}.", "caution", answers)
         if state.dataset is None:
             self.session.tasks.cancel("overview")
             self._surveyed = self._overview = None
@@ -115,6 +124,10 @@ class ClassesPane(Pane):
         more = [(f"See {counted(len(cautions) - 1, 'more caution')}", self._show_notes)] if cautions[1:] else []
         self.caution.say(cautions[0] if cautions else "", "caution", more)
 
+    def _decline(self, merges: list[tuple[str, str]]) -> None:
+        self._declined.update(merges)
+        self.refresh()
+
     def _show_notes(self) -> None:
         self.tabs.setCurrentWidget(self.notes)
 
@@ -128,4 +141,5 @@ class ClassesPane(Pane):
 
     def _add_sheet(self) -> None:
         if paths := self.session.prompts.files_to_open("Add a sample sheet"):
+            self.session.loader.dismiss()
             self.session.loader.add(paths)

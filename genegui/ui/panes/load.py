@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QStackedLayout
+from PySide6.QtWidgets import QStackedWidget
 
 from genegui.ui.panes.load_reading import ReadingView
 from genegui.ui.panes.load_start import StartView
@@ -24,7 +24,7 @@ class LoadPane(Pane):
         self.problem.dismissed.connect(session.loader.dismiss)
         self.start = StartView(session, partial(self._start_over, False))
         self.reading = ReadingView(session, partial(self._start_over, True))
-        self._pages = QStackedLayout()
+        self._pages = QStackedWidget()
         self._pages.addWidget(self.start)
         self._pages.addWidget(self.reading)
         self.setLayout(column(self.problem, self._pages, grow=self._pages, spacing=12))

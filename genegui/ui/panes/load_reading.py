@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QTabWidget
@@ -90,10 +91,16 @@ class ReadingView(View):
         self.controls.setChecked(spec.keep_control_probes)
         self.add.setEnabled(bool(attempt.paths))
         self._fixed.setVisible(not attempt.paths)
-        self._show_layout(attempt, study.reading if study else Reading(layout=attempt.layout))
+        self._show_layout(attempt, study.reading if study else self._best_guess(attempt))
         if attempt is not self._previewed:
             self._previewed = attempt
             self._preview(study, attempt.top_rows)
+
+    def _best_guess(self, attempt: Attempt) -> Reading:
+        """After a correction has failed, the sheets and platforms found earlier are still on offer."""
+        loaded = self.session.loader.loaded
+        known = loaded.resolved.study.reading if loaded.resolved and loaded.paths == attempt.paths else Reading()
+        return replace(known, layout=attempt.layout, id_columns=())
 
     def _show_layout(self, attempt: Attempt, reading: Reading) -> None:
         layout, top = reading.layout, attempt.top_rows
@@ -110,8 +117,9 @@ class ReadingView(View):
             automatic = [_AUTOMATIC] if chosen is None or asked is not None else []
             field.offer([*automatic, *options], chosen)
             field.setEnabled(bool(attempt.paths))
-            # A format with a fixed layout has nothing to correct.
             self._form.setRowVisible(field, field.count() > 1 and (chosen is not None or not attempt.resolved))
+        if attempt.resolved and layout.header_row is None:  # The format fixes which way round it lies.
+            self._form.setRowVisible(self.orientation, False)
 
     def _preview(self, study: Study | None, top: Sequence[Sequence[str]]) -> None:
         cells = [Column(str(n + 1), partial(_cell, top, n)) for n in range(max(map(len, top), default=0))]

@@ -32,6 +32,11 @@ _PENDING = (
 )
 
 
+def _cautions(entry: Entry) -> int:
+    """Labels to check count as one more."""
+    return len(entry.run.result.cautions) + bool(entry.run.result.suspects)
+
+
 class VerdictCard(QFrame):
     def __init__(self, session: Session, show_cautions: Callable[[], object]) -> None:
         super().__init__()
@@ -57,8 +62,8 @@ class VerdictCard(QFrame):
         self.score.setText("–" if result.edited else percent(score.value))
         kind = "corrected balanced accuracy" if result.comparison else "balanced accuracy"
         self.detail.setText("not validated" if result.edited else f"{kind}\n95% interval {interval(score)}")
-        self.cautions.setText(f"Read {counted(len(result.cautions), 'caution')}")
-        self.cautions.setVisible(bool(result.cautions))
+        self.cautions.setText(f"Read {counted(_cautions(entry), 'caution')}")
+        self.cautions.setVisible(bool(_cautions(entry)))
         self.test.setVisible(not (pending or result.edited) and result.recipe.permutations < FEWEST_SHUFFLES)
         restyle(self, tone="caution" if result.edited else _TONES[verdict.level])
 
@@ -73,7 +78,7 @@ class ReviewPane(Pane):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._entry: Entry | None = None
+        self._opened: object = None
         self.verdict, self.problem = VerdictCard(session, self._show_cautions), Banner()
         self.genes, self.accuracy, self.figures = GenesTab(session), AccuracyTab(session), FiguresTab(session)
         self.compare, self.cautions, self.methods = CompareTab(session), CautionsTab(session), MethodsTab(session)
@@ -129,13 +134,14 @@ class ReviewPane(Pane):
         self.problem.say(runs.job_failure)
         self.tabs.setTabVisible(self.tabs.indexOf(self.compare), result.comparison is not None)
         for tab, count in (
-            (self.cautions, len(result.cautions) + bool(result.suspects)),
+            (self.cautions, _cautions(entry)),
             (self.runs, len(runs.entries)),
         ):
             self.tabs.setTabText(self.tabs.indexOf(tab), f"{tab.name} ({count})" if count else tab.name)
-        if entry is not self._entry and not self.runs.table.hasFocus():
-            self.tabs.setCurrentWidget(self.compare if result.comparison and not result.edited else self.genes)
-        self._entry = entry
+        if (entry, result.recipe.adopted) != self._opened and entry is not self.runs.picked:
+            undecided = result.comparison and result.recipe.adopted is None and not result.edited
+            self.tabs.setCurrentWidget(self.compare if undecided else self.genes)
+        self._opened, self.runs.picked = (entry, result.recipe.adopted), None
         self._pages.setCurrentWidget(self._result)
 
     def _train(self) -> None:

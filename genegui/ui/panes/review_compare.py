@@ -1,8 +1,10 @@
 """Recipes side by side: Compare's leaderboard, and the runs made on this study."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from genegui.analysis.describe import recipe_name
+from genegui.analysis.recipe import Pipeline
 from genegui.analysis.result import Standing
 from genegui.export.project import Run
 from genegui.ui.panes.review_tab import ResultTab, interval
@@ -14,6 +16,15 @@ from genegui.ui.widgets import Text, button, column, row
 _VERDICTS = {"reliable": "Reliable", "weak": "Weak", "none": "No signal", "unknown": "Not tested"}
 
 
+def _on_oversampling(board: Sequence[Standing], pipelines: Sequence[Pipeline]) -> str:
+    plain = [standing for standing, p in zip(board, pipelines, strict=True) if p.oversampler.key == "none"]
+    if not 0 < len(plain) < len(board):
+        return ""
+    if plain[0].ties_best:
+        return "Oversampling brings no clear gain: a recipe without it is among the best. "
+    return "Oversampling helps here: no recipe without it is among the best. "
+
+
 class CompareTab(ResultTab):
     name = "Leaderboard"
 
@@ -22,7 +33,7 @@ class CompareTab(ResultTab):
         self._board: tuple[Standing, ...] = ()
         self.table = Table("Leaderboard", stretch=6)
         self.table.moved.connect(lambda _: self.show_state())
-        self.summary = Text(role="muted")
+        self.summary = Text()
         self.adopt = button("Adopt this recipe", self._adopt, help="Show its gene panel, figures and formula.")
         self.setLayout(column(self.table, row(self.summary, self.adopt, grow=self.summary, spacing=14)))
 
@@ -55,8 +66,8 @@ class CompareTab(ResultTab):
         rivals = sum(standing.ties_best for standing in board[1:])
         self.summary.setText(
             f"{rivals} of the other {len(board) - 1} recipes cannot be told from the best; among those, prefer "
-            "the simplest. The top raw score is partly luck, so the headline stays the corrected estimate "
-            "whichever you adopt."
+            f"the simplest. {_on_oversampling(board, pipelines)}The top raw score is partly luck, so the headline "
+            "stays corrected for that whichever you adopt."
         )
 
     def show_state(self) -> None:
@@ -76,6 +87,7 @@ class RunsTab(ResultTab):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self.picked: Entry | None = None  # Review stays on this tab for a run that was chosen here.
         self.table, self.panels = Table("Runs on this study", stretch=1), Table("The panels, side by side")
         self.table.moved.connect(lambda _: self._enable())
         self.table.activated.connect(lambda: self._open())
@@ -143,4 +155,5 @@ class RunsTab(ResultTab):
 
     def _open(self) -> None:
         self.table.setFocus()
-        self.session.runs.show(self.session.runs.entries[self.table.current])
+        self.picked = self.session.runs.entries[self.table.current]
+        self.session.runs.show(self.picked)

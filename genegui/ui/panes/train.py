@@ -10,7 +10,7 @@ from genegui.ui.panes.pane import Pane
 from genegui.ui.plot import Plot
 from genegui.ui.session import Session
 from genegui.ui.steps import Step
-from genegui.ui.widgets import Banner, Meter, Text, button, card, column, duration, row
+from genegui.ui.widgets import Banner, Meter, Text, button, card, column, row, time_left
 
 _HONESTY = (
     "Part of the samples is held out, the genes are chosen and the model is fitted on the rest, and only then "
@@ -62,15 +62,8 @@ class TrainPane(Pane):
     def show_progress(self) -> None:
         runs, task = self.session.runs, self.session.tasks.running("train")
         self.meter.follow(task)
-        left = ""
-        if task:
-            self.stage.setText(task.stage)
-            spent = time.monotonic() - task.started_at
-            if task.fraction > 0.02 and spent > 1:
-                left = f"About {duration(spent * (1 - task.fraction) / task.fraction)} left"
-        else:
-            self.stage.setText("Finished" if runs.shown else "Ready to train")
-        self.time_left.setText(left)
+        self.stage.setText(task.stage if task else "Finished" if runs.shown else "Ready to train")
+        self.time_left.setText(time_left(task))
         self._show_swarm(runs.swarm if task else runs.shown.run.result.model.convergence if runs.shown else ())
 
     def _show_swarm(self, trace: tuple[float, ...]) -> None:
