@@ -15,10 +15,20 @@ from genegui.data.design import build_dataset
 from genegui.data.loading import read_study
 from genegui.data.spec import StudySpec
 
-STUDIES = (
-    "all_chiaretti bladder_dyrskjot breast_vantveer cervical_mirna_counts cns_pomeroy colon golub lung_gordon "
-    "prostate_singh srbct_khan tcga_brca_counts yeoh_filtered"
-).split()
+STUDIES = [
+    "all_chiaretti",
+    "bladder_dyrskjot",
+    "breast_vantveer",
+    "cervical_mirna_counts",
+    "cns_pomeroy",
+    "colon",
+    "golub",
+    "lung_gordon",
+    "prostate_singh",
+    "srbct_khan",
+    "tcga_brca_counts",
+    "yeoh_filtered",
+]
 
 
 def study_path(name):

@@ -56,7 +56,7 @@ def row(work, ours, peer, quicker=True):
 
 
 def mi_pso(folder):
-    return swarm.measure()
+    return [swarm.measure()]
 
 
 def weka(folder):

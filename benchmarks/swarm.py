@@ -15,7 +15,7 @@ from genegui.analysis.timing import warm_up
 from genegui.methods.mi_pso import MIPSO
 from genegui.methods.training import whole_training
 
-SEEDS = range(3)
+SEEDS = range(6)
 
 
 def reference_fitness(values, y, inner_fold, chosen, alpha=0.99):
@@ -43,13 +43,16 @@ def peer_swarm(values, y, ours, seed):
 
 
 def measure():
-    """Both swarms search one shortlist on the same inner folds, and scikit-learn scores both winners."""
+    """Both swarms search one shortlist on the same inner folds, and scikit-learn scores both winners.
+
+    Neither has a panel limit, as pyswarms offers none.
+    """
     warm_up()
     study = dataset("breast_vantveer")
     rows = []
     for seed, split in zip(SEEDS, k_fold(study.y, study.patients, 10, np.random.default_rng(0)), strict=False):
         X, y = study.values()[split.train], study.y[split.train]
-        own, ours = timed(lambda: MIPSO(random_state=seed).fit(X, y), time.process_time)  # noqa: B023
+        own, ours = timed(lambda: MIPSO(genes=None, random_state=seed).fit(X, y), time.process_time)  # noqa: B023
         training = whole_training(X, y)
         filled, values = training.filled(training.usable), training.scaled(ours.shortlist_, "standard")
         scoring, _ = timed(lambda: mutual_info_classif(filled, y, random_state=0), time.process_time)  # noqa: B023
@@ -57,6 +60,7 @@ def measure():
         own_fitness = reference_fitness(values, y, ours.inner_fold_, np.isin(ours.shortlist_, ours.genes_))
         rows.append([own, scoring, search, own_fitness, fitness, len(ours.genes_), best.sum()])
     own, scoring, search, own_fitness, fitness, own_genes, genes = np.mean(rows, axis=0)
+    print("Fitness by fold, GeneGUI then the peer:", np.round(rows, 4)[:, 3:5].tolist())
     return {
         "Work": "MI-PSO on breast_vantveer, CPU time per fold",
         "GeneGUI": f"{own:.2f} s; fitness {own_fitness:.3f} with {own_genes:.0f} genes",

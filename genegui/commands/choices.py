@@ -33,13 +33,14 @@ def study_spec(saved: StudySpec, options: Namespace) -> StudySpec:
 def recipe(saved: Recipe, options: Namespace) -> Recipe:
     if options.method:
         saved = replace(PRESETS[options.method].recipe, validation=saved.validation, seed=saved.seed)
-    pipeline, grid = overridden(saved.pipeline, options), saved.grid
+    single: dict[str, Any] = {}
+    grid = saved.grid
     validation = overridden(saved.validation, options)
     if options.split_column and not options.scheme:
         validation = replace(validation, scheme="study-split")
     settings = _settings(options.set)
     for kind in CATALOGUES:
-        current = getattr(grid, f"{kind}s") if grid else (getattr(pipeline, kind),)
+        current = getattr(grid, f"{kind}s") if grid else (getattr(saved.pipeline, kind),)
         if keys := getattr(options, kind):
             current = tuple(next((choice for choice in current if choice.key == key), Choice(key)) for key in keys)
         chosen = _with_settings(kind, current, settings[kind])
@@ -48,10 +49,10 @@ def recipe(saved: Recipe, options: Namespace) -> Recipe:
         elif len(chosen) > 1:
             raise InputError(f"Give one --{kind}, or add --method compare to try several.")
         else:
-            pipeline = replace(pipeline, **{kind: chosen[0]})
+            single[kind] = chosen[0]
     return replace(
         overridden(saved, options),
-        pipeline=pipeline,
+        pipeline=replace(overridden(saved.pipeline, options), **single),
         grid=grid,
         adopted=saved.adopted if grid == saved.grid else None,
         validation=validation,

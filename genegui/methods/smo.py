@@ -11,8 +11,10 @@ Singles = NDArray[np.float32]
 KERNELS = ("linear", "polynomial", "rbf")
 COST = 1.0
 TOLERANCE = 1e-3  # As in LIBSVM.
-_ROUGH_TOLERANCE = 0.15
+_ROUGH_TOLERANCE = 0.08
 _FAR = np.float32(1e30)
+_FLAT = np.float32(1e-6)
+_LOWEST = np.int32(-(2**31))
 _MOST_STEPS = 100_000
 
 
@@ -37,21 +39,13 @@ def fill_gram(genes: Singles, chosen: Mask, kind: int, gram: Singles) -> None:
 
 
 @kernel
-def _ordered(value: np.float32) -> np.int32:
-    """An integer that sorts as the float does: LLVM vectorises the maximum of integers, not of floats."""
+def _ticket(value: np.float32, place: int, place_bits: np.int32) -> np.int32:
+    """An integer that sorts as the float does, with `place` in its lowest bits.
+
+    The largest ticket then tells where the largest value is, in one loop that LLVM can vectorise.
+    """
     bits = np.float32(value).view(np.int32)
-    return np.int32(bits ^ ((bits >> 31) & 0x7FFFFFFF))
-
-
-@kernel
-def _place_of_largest(values: Singles) -> int:
-    best = np.int32(-(2**31))
-    for k in range(len(values)):
-        best = max(best, _ordered(values[k]))
-    place = np.int32(0)
-    for k in range(len(values)):
-        place = max(place, np.int32(k if _ordered(values[k]) == best else 0))
-    return int(place)
+    return np.int32(((bits ^ ((bits >> 31) & 0x7FFFFFFF)) & ~place_bits) | place)
 
 
 @kernel
@@ -59,10 +53,10 @@ def solve(gram: Singles, sign: Singles, alpha: Singles, decision: Singles, scrat
     """Sequential minimal optimisation with second-order steps (Fan, Chen and Lin 2005).
 
     `sign` is -1 or 1 for training samples and 0 for the rest. `alpha` (signed) is a feasible start, and
-    is left at the solution. `decision` gets every sample's margin. `scratch` is (4, samples).
+    is left at the solution. `decision` gets every sample's margin. `scratch` is (3, samples).
     """
     n, gradient = len(sign), decision
-    no_rise, no_fall, diagonal, merit = scratch[0], scratch[1], scratch[2], scratch[3]
+    no_rise, no_fall, diagonal = scratch[0], scratch[1], scratch[2]
     for k in range(n):
         gradient[k], diagonal[k] = sign[k], gram[k, k]
         no_rise[k] = 0 if alpha[k] < max(sign[k] * COST, 0) else _FAR
@@ -72,29 +66,30 @@ def solve(gram: Singles, sign: Singles, alpha: Singles, decision: Singles, scrat
             weight = alpha[i]
             for k in range(n):
                 gradient[k] -= weight * gram[i, k]
-    for k in range(n):
-        merit[k] = gradient[k] - no_rise[k]
+    place_bits = np.int32(2 ** int(np.ceil(np.log2(n))) - 1)
+    i, j, step = 0, 0, np.float32(0)
     for _ in range(_MOST_STEPS):
-        i = _place_of_largest(merit)
-        top, own = merit[i], diagonal[i]
+        best = _LOWEST
+        for k in range(n):
+            gradient[k] -= step * (gram[i, k] - gram[j, k])
+            best = max(best, _ticket(gradient[k] - no_rise[k], k, place_bits))
+        i = int(best & place_bits)
+        top, own, best = gradient[i] - no_rise[i], diagonal[i], _LOWEST
         for k in range(n):
             gap = top - gradient[k] - no_fall[k]
             gap = gap if gap > np.float32(tolerance) else np.float32(0)
             curvature = own + diagonal[k] - np.float32(2) * gram[i, k]
-            merit[k] = gap * gap / (curvature if curvature > np.float32(1e-6) else np.float32(1e-6))
-        j = _place_of_largest(merit)
-        if merit[j] == 0:
+            best = max(best, _ticket(gap * gap / (curvature if curvature > _FLAT else _FLAT), k, place_bits))
+        if best <= place_bits:
             break
+        j = int(best & place_bits)
         ceiling, floor = np.float32(max(sign[i] * COST, 0)), np.float32(min(sign[j] * COST, 0))
         room_i, room_j = ceiling - alpha[i], alpha[j] - floor
-        step = min(merit[j] / (top - gradient[j]), room_i, room_j)
+        step = min((top - gradient[j]) / max(own + diagonal[j] - np.float32(2) * gram[i, j], _FLAT), room_i, room_j)
         alpha[i] = ceiling if step == room_i else alpha[i] + step
         alpha[j] = floor if step == room_j else alpha[j] - step
         no_rise[i], no_fall[i] = _FAR if step == room_i else 0, 0
         no_rise[j], no_fall[j] = 0, _FAR if step == room_j else 0
-        for k in range(n):
-            gradient[k] -= step * (gram[i, k] - gram[j, k])
-            merit[k] = gradient[k] - no_rise[k]
     free, total, highest, lowest = 0, 0.0, -_FAR, _FAR
     for k in range(n):
         if no_rise[k] == 0 and no_fall[k] == 0:
@@ -123,7 +118,7 @@ def cross_validated_errors(
     `signs` and `alphas` are (folds, pairs of classes, samples); each fit starts from the one before.
     """
     n, classes = signs.shape[2], y.max() + 1
-    gram, scratch = np.empty((n, n), np.float32), np.empty((4, n), np.float32)
+    gram, scratch = np.empty((n, n), np.float32), np.empty((3, n), np.float32)
     decision, votes = np.empty(n, np.float32), np.empty((len(y), classes), np.int64)
     errors, blame = np.zeros(len(sets)), np.zeros(len(signs))
     for s in range(len(sets)):

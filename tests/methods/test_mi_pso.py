@@ -23,7 +23,7 @@ def test_margins_agree_with_scikit_learn(seed, kernel, genes):
     sign = np.where(np.arange(60) < 45, 2 * y - 1, 0).astype(np.float32)
     gram, decision = np.empty((60, 60), np.float32), np.empty(60, np.float32)
     smo.fill_gram(X.T.astype(np.float32, order="C"), np.ones(genes, bool), smo.KERNELS.index(kernel), gram)
-    smo.solve(gram, sign, np.zeros_like(sign), decision, np.empty((4, 60), np.float32), smo.TOLERANCE)
+    smo.solve(gram, sign, np.zeros_like(sign), decision, np.empty((3, 60), np.float32), smo.TOLERANCE)
     np.testing.assert_allclose(decision, reference_svm(kernel).fit(X[:45], y[:45]).decision_function(X), atol=0.02)
 
 
