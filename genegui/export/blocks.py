@@ -33,13 +33,13 @@ class Column:
     heading: str
     share: float  # Of the page's width, relative to the other columns.
     numeric: bool = False
+    most_lines: int = 10  # In one cell.
 
 
 @dataclass(frozen=True)
 class Table:
     columns: Sequence[Column]
     rows: Sequence[Sequence[str]]
-    most_lines: int = 10  # In one cell.
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """A figure as a PDF, SVG or PNG on white, or as the numbers behind it."""
 
+import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,7 +21,10 @@ from genegui.figures.view import paint_figure
 
 UNITS_PER_INCH = 96
 _PNG_DPI = 300
+_PNG_QUALITY = 80  # Still lossless; it only spends less time compressing.
 _MARGIN = 6
+_GLYPH_NAMES = re.compile(rb"> \[(?:<[0-9A-F]{4}> )+\]\n")
+_MISNAMED = re.compile(rb"<(0009|2F[0-9A-D][0-9A-F])>")
 
 
 def export_figure(figure: Figure, path: Path) -> None:
@@ -39,10 +44,26 @@ def render_figure(figure: Figure, suffix: str) -> bytes:
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     {".pdf": _pdf, ".svg": _svg, ".png": _png}[suffix](figure, buffer)
     content = bytes(buffer.data().data())
+    if suffix == ".pdf":
+        return with_true_text(content)
     if suffix == ".svg":  # The reader may lack the font; these are a little narrower, so nothing collides.
         named = f'font-family="{FONT_FAMILY}'.encode()
         return content.replace(named + b'"', named + b', Helvetica, Arial, sans-serif"')
     return content
+
+
+def with_true_text(pdf: bytes) -> bytes:
+    """Mend what copying and searching find. Every offset in the file stays as it was.
+
+    Qt names each glyph after the lowest character that shares it, so spaces would copy as tabs, and some
+    Chinese characters as their radicals.
+    """
+
+    def usual(code: re.Match[bytes]) -> bytes:
+        letter = chr(int(code[1], 16))
+        return b"<%04X>" % ord(" " if letter == "\t" else unicodedata.normalize("NFKC", letter))
+
+    return _GLYPH_NAMES.sub(lambda names: _MISNAMED.sub(usual, names[0]), pdf)
 
 
 def pdf_writer(buffer: QBuffer, page: QPageSize, title: str) -> QPdfWriter:
@@ -98,4 +119,4 @@ def _png(figure: Figure, buffer: QBuffer) -> None:
     image.setDotsPerMeterX(round(_PNG_DPI / 0.0254))
     image.setDotsPerMeterY(round(_PNG_DPI / 0.0254))
     kind: Any = "PNG"  # PySide's annotation asks for bytes, which it then refuses.
-    image.save(buffer, kind)
+    image.save(buffer, kind, _PNG_QUALITY)

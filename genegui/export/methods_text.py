@@ -125,7 +125,7 @@ def _validation(dataset: Dataset, result: Result, references: _References) -> li
         "Every step that learns from data was fitted on the training samples of each fold alone, and only real, "
         "held-out samples were scored.",
         f"Balanced accuracy was {with_interval(result.metrics['balanced_accuracy'])}; the interval comes from a "
-        "bootstrap over patients, widened to Wilson limits for each group.",
+        f"bootstrap over {'patients' if grouped else 'samples'}, widened to Wilson limits for each group.",
     ]
     if test := result.permutation:
         what = "comparison" if result.comparison else "procedure"
@@ -156,9 +156,8 @@ def _final_model(result: Result, references: _References) -> list[str]:
     genes = counted(len(result.model.genes), "gene")
     sentences = [f"{fitted} and {'needs all' if caveats.uses_all_genes(result) else 'uses'} {genes}."]
     if result.stability is not None:
-        sentences.append(
-            f"The stability of the selection across folds was {result.stability:.2f}{references.cite(citations.NOGUEIRA)}."
-        )
+        cited = references.cite(citations.NOGUEIRA)
+        sentences.append(f"The stability of the selection across folds was {result.stability:.2f}{cited}.")
     return [
         *sentences,
         "Fold changes, single-gene AUCs and q-values (one-way ANOVA, Benjamini–Hochberg) are descriptive, as they "

@@ -153,8 +153,11 @@ class Typesetter:
         unit = self._area.width() / sum(column.share for column in table.columns)
         widths = [column.share * unit for column in table.columns]
 
-        def wrapped(cells: Sequence[str], letters: Lettering, most: int) -> tuple[list[list[str]], float]:
-            lines = [letters.fit(cell, w - 2 * _CELL_PADDING, most) for cell, w in zip(cells, widths, strict=True)]
+        def wrapped(cells: Sequence[str], letters: Lettering) -> tuple[list[list[str]], float]:
+            lines = [
+                letters.fit(cell, width - 2 * _CELL_PADDING, column.most_lines)
+                for cell, width, column in zip(cells, widths, table.columns, strict=True)
+            ]
             return lines, max(map(len, lines)) * letters.height + 7
 
         def place(cells: list[list[str]], height: float, letters: Lettering, rule: str) -> None:
@@ -169,9 +172,9 @@ class Typesetter:
             self._fill(QRectF(self._area.left(), self._y - 0.35, self._area.width(), 0.7), rule)
 
         plain, bold = lettering(10), lettering(10, bold=True)
-        header, header_height = wrapped([column.heading for column in table.columns], bold, 4)
+        header, header_height = wrapped([column.heading for column in table.columns], bold)
         for number, row in enumerate(table.rows):
-            cells, height = wrapped(row, plain, table.most_lines)
+            cells, height = wrapped(row, plain)
             if not number or height > self._room():
                 self._make_room(header_height + height + (40 if not number else 0))
                 place(header, header_height, bold, LIGHT.muted)

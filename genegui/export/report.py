@@ -15,7 +15,7 @@ from genegui import __version__
 from genegui.analysis.result import Application
 from genegui.export.blocks import Document
 from genegui.export.files import write_file
-from genegui.export.images import UNITS_PER_INCH, painting, pdf_writer
+from genegui.export.images import UNITS_PER_INCH, painting, pdf_writer, with_true_text
 from genegui.export.pages import MARGIN, Typesetter
 from genegui.export.project import Run
 from genegui.export.report_content import prepare_report
@@ -64,7 +64,7 @@ def report_steps(document: Document, page: Paper = "A4") -> Generator[float, Non
             for draw in sheet.figures:
                 draw(painter)
                 yield done
-    return bytes(buffer.data().data())
+    return with_true_text(bytes(buffer.data().data()))
 
 
 def _paint_footer(painter: QPainter, paper: QSizeF, place: str) -> None:

@@ -32,6 +32,7 @@ from genegui.progress import Progress, part, silent
 
 _TITLE = "Gene panel report"
 _GENES_DRAWN = 2
+_LONGEST_NAME_IN_QUESTION = 50
 _MOST_KEYS_AT_HALF_WIDTH = 5
 _LONGEST_NAME_AT_HALF_WIDTH = 32
 _ALWAYS_WIDE = ("heat-map", "leaderboard", "compare-grid")
@@ -49,7 +50,7 @@ def prepare_report(
     figures = result_figures(dataset, result)
     main = _rows(figures[:2])[0].figures
     of_genes = [figure for figure in figures if figure.key in _GENE_FIGURES]
-    of_genes += [gene_figure(dataset, gene.index) for gene in result.panel[: _GENES_DRAWN - (len(dataset.classes) > 5)]]
+    leading = [gene_figure(dataset, gene.index) for gene in result.panel[:_GENES_DRAWN]]
     of_data = [balance_figure(dataset.class_counts), pca_figure(dataset, seen), distributions_figure(dataset, seen)]
     blocks = [
         *_first_page(run, recipes_tried, application),
@@ -62,6 +63,7 @@ def prepare_report(
         *_rows([figure for figure in figures if figure not in main and figure not in of_genes]),
         Text("The genes", "heading"),
         *_rows(of_genes),
+        *_rows(leading)[:1],
         *_gene_table(run),
         *_cautions(run),
         *_methods(run, recipes_tried),
@@ -98,7 +100,9 @@ def _rows(figures: Sequence[Figure]) -> list[FigureRow]:
 def _first_page(run: Run, recipes_tried: int, application: Application | None) -> Iterator[Block]:
     dataset, result, verdict = run.dataset, run.result, run.result.verdict
     size = f"{counted(len(dataset.y), 'sample')}, {counted(len(dataset.gene_index), 'gene')}"
-    groups = listed(dataset.classes, 6 if sum(map(len, dataset.classes[:6])) < 100 else 2)
+    groups = f"the {len(dataset.classes)} groups of {listed([dataset.class_column])}"
+    if len(dataset.classes) <= 6 and max(map(len, dataset.classes)) <= _LONGEST_NAME_IN_QUESTION:
+        groups = listed(dataset.classes)
     yield Text(_TITLE, "title")
     if dataset.study.title:
         yield Text(dataset.study.title, "subtitle")

@@ -12,6 +12,7 @@ from genegui.analysis.result import Application, Estimate, GeneEvidence, Result
 from genegui.data.dataset import Dataset
 from genegui.data.study import Source
 from genegui.export.blocks import Block, Column, Table, Text
+from genegui.figures.caveats import uses_all_genes
 from genegui.figures.naming import decimal, direction, gene_labels, percent
 
 _AT_A_GLANCE = 20
@@ -30,20 +31,30 @@ def _direction(dataset: Dataset, gene: GeneEvidence) -> str:
     return f"{direction(gene) or 'level'} in {dataset.classes[gene.marks]}"
 
 
+def _picked(result: Result, gene: GeneEvidence) -> str:
+    """A model of all genes picks none, and 100% would read as praise."""
+    return "–" if uses_all_genes(result) else percent(gene.picked)
+
+
 def panel_at_a_glance(dataset: Dataset, result: Result) -> Iterator[Block]:
     """The leading genes, in two halves side by side."""
     shown = result.panel[: _AT_A_GLANCE if len(dataset.classes) <= 6 else _AT_A_GLANCE // 2]
     names = gene_labels(dataset, [gene.index for gene in result.panel])
     entries = [
-        (f"{row + 1}", names[row], _direction(dataset, gene), percent(gene.picked)) for row, gene in enumerate(shown)
+        (f"{row + 1}", names[row], _direction(dataset, gene), _picked(result, gene)) for row, gene in enumerate(shown)
     ]
-    half = [Column("#", 6, True), Column("Gene", 28), Column("Direction", 28), Column("Picked", 11, True)]
+    half = [
+        Column("#", 6, True),
+        Column("Gene", 26, most_lines=1),
+        Column("Direction", 30, most_lines=1),
+        Column("Picked", 11, True),
+    ]
     if len(entries) <= _AT_A_GLANCE // 4:
-        yield Table(half, entries, most_lines=1)
+        yield Table(half, entries)
     else:
         depth = -(-len(entries) // 2)
         pairs = zip_longest(entries[:depth], entries[depth:], fillvalue=("",) * len(half))
-        yield Table([*half, Column("", 5), *half], [(*left, "", *right) for left, right in pairs], most_lines=1)
+        yield Table([*half, Column("", 5), *half], [(*left, "", *right) for left, right in pairs])
     more = f" {len(result.panel) - len(shown):,} more follow in the gene table." * (len(result.panel) > len(shown))
     yield Text(f"{_PICKED}{more}", "small")
 
@@ -84,7 +95,7 @@ def genes(dataset: Dataset, result: Result) -> Iterator[Block]:
             (
                 str(rank),
                 symbol + f" ({identifier})" * (symbol != identifier) + f": {description}" * bool(description),
-                percent(gene.picked),
+                _picked(result, gene),
                 _direction(dataset, gene),
                 f"{gene.log2_fold_change:+.2f}".replace("-", "−"),
                 decimal(gene.auc),
@@ -94,13 +105,13 @@ def genes(dataset: Dataset, result: Result) -> Iterator[Block]:
         )
     columns = [
         Column("#", 5, True),
-        Column("Gene", 31),
+        Column("Gene", 30),
         Column("Picked", 7, True),
-        Column("Direction", 17),
+        Column("Direction", 16, most_lines=2),
         Column("log2 fold change" if dataset.scale != "log" else "Log fold change", 9, True),
         Column("AUC", 5.5, True),
         Column("q-value", 8.5, True),
-        Column("Could stand in", 17),
+        Column("Could stand in", 19),
     ]
     yield from _capped(columns, rows, "the gene list")
     yield Text(
@@ -129,8 +140,8 @@ def calls(dataset: Dataset, application: Application) -> Iterator[Block]:
     names = [*dataset.classes, ""]
     columns = [
         Column("Sample", 22),
-        Column("Given group", 18),
-        Column("Called", 18),
+        Column("Given group", 18, most_lines=2),
+        Column("Called", 18, most_lines=2),
         Column("Score", 8, True),
         Column("Flag", 34),
     ]

@@ -162,8 +162,7 @@ def _matches(dataset: Dataset, application: Application) -> list[dict[str, str]]
 
 
 def _notes(result: Result) -> list[str]:
-    notes = [*caveats.panel_caveats(result), *(caution.text for caution in result.cautions), *result.notes]
-    return list(dict.fromkeys([*notes, *[caveats.CORRECTED] * bool(result.comparison)]))
+    return [*[caveats.EDITED] * result.edited, *(caution.text for caution in result.cautions), *result.notes]
 
 
 def _application_notes(result: Result, application: Application) -> list[str]:

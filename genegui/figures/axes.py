@@ -27,6 +27,7 @@ class _AxisItem(pg.AxisItem):
     """`plan` settles the text for a given length and says how thick the axis must be."""
 
     def __init__(self, orientation: str, axis: Axis, theme: Theme, parent: pg.GraphicsWidget) -> None:
+        self._bounds = QRectF()
         super().__init__(orientation, parent=parent)
         self._axis, self._theme = axis, theme
         self._letters = lettering(_TICK_SIZE)
@@ -36,10 +37,12 @@ class _AxisItem(pg.AxisItem):
         self.setZValue(-1000)
 
     def boundingRect(self) -> QRectF:
-        return self.mapRectFromParent(self.parentItem().rect())
+        return self._bounds
 
-    def place(self, area: QRectF, across: float) -> None:
-        self._across = across
+    def place(self, area: QRectF, across: float, whole: QRectF) -> None:
+        """Grid lines and slanted names may reach anywhere in `whole`."""
+        self.prepareGeometryChange()
+        self._across, self._bounds = across, whole.translated(-area.topLeft())
         self.setMinimumSize(0, 0)
         self.setMaximumSize(area.size())
         self.setGeometry(area)

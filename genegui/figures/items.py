@@ -10,11 +10,11 @@ import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QTransform
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QTransform, qGray
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
 from genegui.figures.chart import Band, Bars, Cells, Ink, Labels, Line, Mark, Numbers, Points
-from genegui.figures.lettering import lettering
+from genegui.figures.lettering import Lettering, lettering
 from genegui.figures.palette import Theme, class_colour, class_shape
 
 FAINT = 0.25
@@ -141,18 +141,21 @@ class _Tiles(_Overlay):
             self._paint_texts(painter, first)
 
     def _paint_texts(self, painter: QPainter, first: QRectF) -> None:
-        leading = {lines[0] for row in self._cells.texts for lines in row if lines}
-        for letters in map(lettering, (13, 11, 9, 8)):
-            if letters.size < first.height() and all(letters.width(t) < first.width() - 2 for t in leading):
-                break
-        else:
+        """In the largest type that holds every cell's first line, with its second line if all of those fit."""
+        cells = [lines for row in self._cells.texts for lines in row]
+
+        def holds(letters: Lettering, depth: int) -> bool:
+            widest = max((letters.width(line) for lines in cells for line in lines[:depth]), default=0)
+            return widest < first.width() - 3 and depth * letters.height < first.height() + 3 - 3 * depth
+
+        letters = next((letters for letters in map(lettering, (13, 11, 9, 8)) if holds(letters, 1)), None)
+        if letters is None:
             return
+        depth = 2 if holds(letters, 2) else 1
         for (row, column), number in np.ndenumerate(self._numbers):
-            lines = list(self._cells.texts[row][column][: max(int(first.height() / letters.height - 0.3), 1)])
-            lines = [line for line in lines if letters.width(line) < first.width() - 2]
             at = first.center() + QPointF(column * first.width(), row * first.height())
-            colour = "#10151c" if self._shades[number].lightnessF() > 0.5 else "#ffffff"
-            letters.draw(painter, lines, at.x(), at.y(), colour, 0.5)
+            colour = "#10151c" if qGray(self._shades[number].rgb()) > 135 else "#ffffff"
+            letters.draw(painter, list(self._cells.texts[row][column][:depth]), at.x(), at.y(), colour, 0.5)
 
 
 def _image(cells: Cells, theme: Theme) -> pg.ImageItem:

@@ -15,6 +15,7 @@ from genegui.figures.chart import (
     Cells,
     Chart,
     Key,
+    Labels,
     Mark,
     box_with_points,
     names_axis,
@@ -117,6 +118,7 @@ def pick_frequency_figure(dataset: Dataset, result: Result) -> Figure:
         row_bar(row, shares[row], "accent", f"{name}: picked in {shares[row]:.0%} of folds")
         for row, name in enumerate(names)
     ]
+    never = [row for row in range(len(names)) if not shares[row]]
     stability = "" if result.stability is None else f" The panel's stability is {result.stability:.2f} out of 1."
     return Figure(
         key="pick-frequency",
@@ -132,7 +134,7 @@ def pick_frequency_figure(dataset: Dataset, result: Result) -> Figure:
         chart=Chart(
             x=Axis("Folds in which it was picked", 0, 1, "percent"),
             y=names_axis("Gene, in rank order", names),
-            marks=marks,
+            marks=[*marks, Labels([0] * len(never), never, ["in no fold"] * len(never), "muted")],
             note=_note(result),
         ),
     )

@@ -18,7 +18,7 @@ from genegui.figures.palette import Theme
 _MARGIN = 4
 _OVERHANG = 14  # Room for half of the last tick's text.
 _LEAST_SIDE = 30
-_TALLEST_ROW = 90
+_TALLEST_ROW = 130
 _HOVER_REACH = 9
 
 
@@ -65,8 +65,8 @@ class Plot(pg.GraphicsWidget):
         plot = QRectF(area.left() + spare + left, area.top(), width, height)
         self._legend.shift(-spare)
         self.view.setGeometry(plot)
-        self._left.place(QRectF(plot.left() - left, plot.top(), left, height), width)
-        self._bottom.place(QRectF(plot.left(), plot.bottom(), width, bottom), height)
+        self._left.place(QRectF(plot.left() - left, plot.top(), left, height), width, self.rect())
+        self._bottom.place(QRectF(plot.left(), plot.bottom(), width, bottom), height, self.rect())
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
