@@ -2,7 +2,7 @@
 
 import gzip
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import KeysView, Mapping, Sequence
 from functools import cache
 
 from genegui.bundled import resource
@@ -67,8 +67,8 @@ def look_up_human(genes: Sequence[str], id_column: str) -> tuple[list[str], list
     return [entry[0] for entry in found], [entry[2] for entry in found]
 
 
-def human_symbols() -> frozenset[str]:
-    return frozenset(_human_genes("symbol"))
+def human_symbols() -> KeysView[str]:
+    return _human_genes("symbol").keys()
 
 
 @cache

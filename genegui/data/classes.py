@@ -58,7 +58,13 @@ def _score(name: str, column: Sequence[str]) -> float:
         return (hint + repeats) / 10 if repeats or (hint and len(counts) > 1) else hint / 10 - 2
     numeric = all(re.fullmatch(r"[-\d.,/ ]+", text) for text in counts)
     prose = min(map(len, counts)) > 40
-    penalty = 0.5 * is_part_of_name(name) + 0.5 * numeric + 0.8 * prose + min(len(counts) / 40, 0.8)
+    penalty = (
+        0.5 * is_part_of_name(name)
+        + 0.5 * numeric
+        + 0.3 * prose
+        + ("description" in found)
+        + min(len(counts) / 40, 0.8)
+    )
     if not _NUISANCE_WORDS.isdisjoint(found):
         hint = 0
     return 2.2 + 2 * covered + hint - penalty

@@ -23,12 +23,12 @@ _GENE_WORDS = (
     "gene geneid genename genes probe probeset probeid entrez entrezid entrezgene ensembl refseq hugo hgnc "
     "symbol accession identifier transcript feature description chr chrom chromosome start end stop strand "
     "length width position locus biotype unigene uniprot gi gid gweight basemean logfc foldchange pvalue "
-    "pval padj fdr qvalue"
+    "gc pval padj fdr qvalue"
 )
 _QUALIFYING_WORDS = (
     "id ids no nr num number code name names identifier barcode at of in is to last the years year yrs "
     "months days weeks kg cm mg overall free vital state clinical cell size score index ref bp effective "
-    "eff exon exonic ncbi stable version title official mean gc content percent total true"
+    "eff exon exonic ncbi stable version title official mean content percent total true"
 )
 
 _DIGIT = re.compile(r"\d")

@@ -9,6 +9,7 @@ from itertools import takewhile
 import numpy as np
 
 from genegui.arrays import Floats
+from genegui.data.annotation import human_symbols
 from genegui.data.readers import limits
 from genegui.data.readers.cells import is_word, looks_numeric
 from genegui.data.readers.contents import Contents, Fields, Hints, as_fields, unique
@@ -84,7 +85,8 @@ def read_matrix(
     row_fields = as_fields((names[k], cells) for k, cells in table.texts.items() if not _is_calls(cells))
     id_columns = tuple(row_fields)
     id_column = wanted if wanted in row_fields else choose_id_column(row_fields, chosen, hints)
-    contents = _assemble(head, table, row_fields, id_column, genes_in_rows, hints, format)
+    all_genes = bool(hints.known_genes) or orientation == "samples-in-columns"
+    contents = _assemble(head, table, row_fields, id_column, genes_in_rows, all_genes, format)
     if id_column and not genes_in_rows and id_column.casefold() in hints.named_columns:
         contents.sample_fields[id_column] = contents.samples
     layout = Layout(orientation=chosen, header_row=head.header_row, id_column=id_column)
@@ -143,7 +145,13 @@ def _check_text_columns(head: Head, table: Table) -> None:
 
 
 def _assemble(
-    head: Head, table: Table, row_fields: Fields, id_column: str | None, genes_in_rows: bool, hints: Hints, format: str
+    head: Head,
+    table: Table,
+    row_fields: Fields,
+    id_column: str | None,
+    genes_in_rows: bool,
+    all_genes: bool,
+    format: str,
 ) -> Contents:
     values, notes = table.values, table.notes
     row_names = row_fields[id_column] if id_column else [""] * len(values)
@@ -160,9 +168,11 @@ def _assemble(
         (by_column, by_row) if genes_in_rows else (by_row, by_column)
     )
     values = values.T if genes_in_rows else values
-    for k in [] if hints.known_genes else _disguised_fields(values, genes, kept_genes):
+    for k in [] if all_genes else _disguised_fields(values, genes, kept_genes):
         kept_genes.remove(k)
-        sample_fields.setdefault(genes[k], ["" if v != v else f"{v:.15g}" for v in values[:, k].tolist()])
+        sample_fields.setdefault(
+            genes[k] or "unnamed codes", ["" if v != v else f"{v:.15g}" for v in values[:, k].tolist()]
+        )
     numeric = [
         name
         for name, cells in (sample_fields | gene_fields).items()
@@ -220,7 +230,7 @@ def _disguised_fields(values: Floats, names: list[str], genes: list[int]) -> lis
         return len(seen) >= 6 and bool((seen == seen.round()).all()) and seen.min() < seen.max()
 
     def is_plain_word(k: int) -> bool:
-        return bool(names[k]) and not any(map(str.isdigit, names[k]))
+        return bool(re.fullmatch(r"[^\W\d]+( [^\W\d]+)*", names[k])) and not names[k].endswith("_at")
 
     found: set[int] = set()
     for is_odd, fewest_genes in ((is_coded, 8), (is_plain_word, 40)):
@@ -228,7 +238,7 @@ def _disguised_fields(values: Floats, names: list[str], genes: list[int]) -> lis
         rest = [k for k in genes[:: max(1, len(genes) // 300)] if k not in odd] if odd else []
         if len(rest) >= max(fewest_genes, len(odd)) and not any(map(is_odd, rest)):
             found |= odd
-    return sorted(found)
+    return sorted(k for k in found if names[k] not in human_symbols())
 
 
 def _pick(cells: list[str], kept: list[int]) -> list[str]:

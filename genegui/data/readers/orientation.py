@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from genegui.data import vocabulary
+from genegui.data.annotation import human_symbols
 from genegui.data.readers import limits
 from genegui.data.readers.cells import is_word, looks_numeric
 from genegui.data.readers.contents import Hints
@@ -19,6 +20,7 @@ _SAMPLE_ID = re.compile(
     r"GSM\d|[SED]RR\d|TCGA[-._]|GTEX[-.]|[SP]_?\d+$"
     r"|(?i:.*\.(?:cel|bam)\b|(?:sample|patient|subject|donor|tumou?r|normal|control|ctrl|case|wt|ko)[-_ .]?\d)"
 )
+_MOST_CLASSES = 8
 _NOT_IDS = re.compile(r"descr|title|^chr|start|^end|stop|strand|length|biotype|^call|position")
 
 
@@ -68,14 +70,12 @@ def _is_label(head: Head, index: int) -> bool:
     kinds = set(column) - {""}
     coded = index in head.word_columns or kinds <= {"-1", "0", "1", "2"}
     about_genes = name in GENE_FIELDS or _NOT_IDS.search(name.lower()) or kinds <= set("APM")
-    return coded and not about_genes and 1 < len(kinds) <= min(len(column) / 3, 12)
+    return coded and not about_genes and 1 < len(kinds) <= min(len(column) / 3, _MOST_CLASSES)
 
 
 def _any_symbols(names: Sequence[str]) -> bool:
-    from genegui.data.annotation import human_symbols
-
     likely = [name.upper() for name in names[:300] if re.fullmatch(r"[A-Za-z]{2}[-A-Za-z\d]+", name)]
-    return len(likely) > len(names[:300]) / 2 and len(human_symbols().intersection(likely)) > len(likely) / 2
+    return len(likely) > len(names[:300]) / 2 and len(human_symbols() & set(likely)) > len(likely) / 2
 
 
 def first_column_is_ids(head: Head, first: int) -> bool:
@@ -115,13 +115,8 @@ def choose_id_column(fields: dict[str, list[str]], orientation: Orientation, hin
             if name.casefold() in hints.named_columns and distinct < 1:
                 return (False,)
             other = name in SAMPLE_FIELDS and not names_ids(name)
-            usable = named or (
-                not other
-                and (
-                    distinct > 0.9
-                    or (name == next(iter(fields)) and (names_ids(name) or distinct > 0.5 or distinct * len(cells) > 6))
-                )
-            )
+            varied = names_ids(name) or distinct > 0.5 or len(set(cells)) > _MOST_CLASSES
+            usable = named or (not other and (distinct > 0.9 or (varied and name == next(iter(fields)))))
             usable = usable or (distinct == 1 and not all(map(looks_numeric, some)) and len(cells) > 2)
             return usable, not index, named, not other, distinct > 0.9
         other = bool(_NOT_IDS.search(name.lower()))

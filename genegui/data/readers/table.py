@@ -20,6 +20,7 @@ _MAX_EDGE_COLUMNS = 100
 _MAX_SPELLINGS = 6
 _VALUES_AT_ONCE = 50_000  # A few milliseconds, so that the window's thread gets its turns.
 _PROJECTION_MARGIN = 1.5
+_SPARE_ROOM = 1.4
 
 
 @dataclass
@@ -187,10 +188,10 @@ class _Reader:
 
     def _store(self, values: Floats, texts: Sequence[Sequence[str]]) -> None:
         end = self.count + len(values)
-        if not self.count:
-            self.values = np.empty((max(end, int(self.head.lines.expected * 1.05)), values.shape[1]))
-        elif end > len(self.values):
-            self.values.resize((int(end * 1.2), values.shape[1]), refcheck=False)
+        if end > len(self.values):  # Spare rows cost nothing until they are written to.
+            larger = np.empty((int(_SPARE_ROOM * max(end, self.head.lines.expected)), values.shape[1]))
+            larger[: self.count] = self.values[: self.count]
+            self.values = larger
         self.values[self.count : end] = values
         self.count = end
         for column, cells in zip(self.texts.values(), texts, strict=True):
