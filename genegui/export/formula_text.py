@@ -11,7 +11,7 @@ from genegui.figures import caveats
 from genegui.figures.naming import gene_labels
 from genegui.methods.formula import Formula
 
-_MOST_TERMS = 700  # About a page.
+_MOST_TERMS = 400  # A page and a half.
 
 
 def _score_names(dataset: Dataset, formula: Formula) -> list[str]:

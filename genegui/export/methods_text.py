@@ -7,6 +7,7 @@ import numpy as np
 from genegui import __version__
 from genegui.analysis.describe import values_phrase
 from genegui.analysis.result import Result
+from genegui.analysis.scoring import WORTH_IN_CROSS_VALIDATION
 from genegui.analysis.values import working_scale
 from genegui.data.dataset import Dataset
 from genegui.data.vocabulary import counted
@@ -115,23 +116,24 @@ def _pipeline(dataset: Dataset, result: Result, references: _References) -> list
 
 
 def _validation(dataset: Dataset, result: Result, references: _References) -> list[str]:
-    grouped = len(np.unique(result.groups)) < len(dataset.y)
+    unit, together = "sample", ""
+    if len(np.unique(result.groups)) < len(dataset.y):
+        duplicates = ", and near-duplicates," * result.recipe.validation.group_duplicates
+        unit, together = "patient", f", with samples from one patient{duplicates} kept together"
+    worth = f" that count each {unit} as {WORTH_IN_CROSS_VALIDATION:g} of a trial, because folds overlap"
     sentences = [
-        f"Performance was estimated by {result.validation_text}"
-        + ", with samples from one patient, and near-duplicates, kept together"
-        * (grouped and result.recipe.validation.group_duplicates)
-        + ", with samples from one patient kept together" * (grouped and not result.recipe.validation.group_duplicates)
-        + ".",
+        f"Performance was estimated by {result.validation_text}{together}.",
         "Every step that learns from data was fitted on the training samples of each fold alone, and only real, "
         "held-out samples were scored.",
         f"Balanced accuracy was {with_interval(result.metrics['balanced_accuracy'])}; the interval comes from a "
-        f"bootstrap over {'patients' if grouped else 'samples'}, widened to Wilson limits for each group.",
+        f"bootstrap over {unit}s, widened to per-group Wilson limits{worth * bool(result.predictions.fold.any())}.",
     ]
     if test := result.permutation:
         what = "comparison" if result.comparison else "procedure"
         early = ", stopping once significance was out of reach" * (len(test.shuffled) < result.recipe.permutations)
         sentences.append(
-            f"The whole {what} was repeated on {counted(len(test.shuffled), 'permutation')} of the labels{early} "
+            f"The whole {what} was repeated on {counted(len(test.shuffled), 'permutation')} of the labels{early}, "
+            "scoring them and the real labels by one pass of cross-validation "
             f"(p = {test.p_value:.2g}){references.cite(citations.OJALA)}."
         )
     else:

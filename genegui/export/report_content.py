@@ -1,6 +1,7 @@
 """What the report says, in order. It needs no Qt, so a worker may prepare it."""
 
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 from datetime import date
 
@@ -212,9 +213,9 @@ def _methods(run: Run, recipes_tried: int) -> Iterator[Block]:
 
 
 def _quoted(name: str) -> str:
-    """A file name as both Windows' and POSIX shells take it."""
+    """Double quotes suit every system's shell, unless the name holds something that they would let it expand."""
     name = f"./{name}" if name.startswith("-") else name
-    return name if all(letter.isalnum() or letter in "._-/" for letter in name) else f'"{name}"'
+    return f'"{name}"' if re.fullmatch(r"[\w ()&,'./-]*", name) and shlex.quote(name) != name else shlex.quote(name)
 
 
 def _listing(text: str) -> Listing:

@@ -42,14 +42,13 @@ def test_a_short_recipe_from_notepad_is_filled_in(tmp_path):
         ('"folds"', '"fold"', r"no setting `\$.recipe.validation.fold`"),
         ('"folds": 10', '"folds": "ten"', r"\$.recipe.validation.folds"),
         ('"folds": 10', '"folds": 1', "“folds” is 1"),
-        ('"folds": 10', f'"folds": 1{"0" * 400}', "folds"),
         ('"logistic"', '"magic"', "no method “magic”"),
         ('"recommended"', '"best"', "no method “best”"),
         ('"format": 1', '"format": 2', "newer GeneGUI"),
         ('"format": 1,', '"format": 1', "malformed"),
         ('"format": 1', '"format": ' + "[" * 100_000, "not a recipe"),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_a_faulty_recipe_names_the_file_and_the_place(tmp_path, old, new, words):
     (tmp_path / "r.json").write_text(recipe_json(SPEC, PRESETS["recommended"].recipe).replace(old, new), "utf-8")

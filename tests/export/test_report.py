@@ -9,6 +9,7 @@ from pypdf import PdfReader
 from PySide6.QtGui import QFontDatabase, QPdfWriter
 
 from genegui.analysis.result import Caution
+from genegui.export.blocks import Listing
 from genegui.export.methods_text import methods_text
 from genegui.export.project import save_project
 from genegui.export.recipe_file import load_recipe
@@ -93,6 +94,17 @@ def test_nothing_is_clipped_or_overlaps_and_page_one_stands_alone(tmp_path, monk
     write_report(run, tmp_path / "report.pdf", page="Letter")
     assert "Figure 1. Confusion matrix" in [text for text, _ in pages[0]]
     assert [fault for page in [*pages, drawn] for fault in faults(page, 816 - 50, 1056 - 30)] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [("a.csv", "a.csv"), ("-a.csv", "./-a.csv"), ("β (1).csv", '"β (1).csv"'), ("$a.csv", "'$a.csv'")],
+)
+def test_the_command_quotes_file_names(name, typed):
+    run = runs.swarm()
+    study = replace(run.dataset.study, sources=(replace(runs.SOURCE, name=name),))
+    blocks = prepare_report(replace(run, dataset=replace(run.dataset, study=study))).blocks
+    assert ["genegui", "run", typed] in [block.pieces[:3] for block in blocks if isinstance(block, Listing)]
 
 
 def test_the_steps_advance_and_can_be_dropped():
