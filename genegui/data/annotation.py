@@ -55,7 +55,7 @@ def look_up_human(genes: Sequence[str], id_column: str) -> tuple[list[str], list
         table, keys = _human_genes("entrez"), list(genes)
         # Clone and probe numbers look the same, and a wrong symbol is worse than none.
         declared = "entrez" in id_column.lower() or "".join(words(id_column)) == "geneid"
-        counter = len(genes) > 1 and all(gene.isdigit() and int(gene[:18]) <= len(genes) for gene in some)
+        counter = len(genes) > 1 and all(gene.isdecimal() and int(gene[:18]) <= len(genes) for gene in some)
         share = sum(gene in table for gene in some) / len(some)
         if counter or share < (0.5 if declared else 0.9) or not (declared or len(genes) >= 100):
             return None

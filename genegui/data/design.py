@@ -202,18 +202,20 @@ class _Designer:
     def _guess_patients(self, class_column: str | None) -> str | None:
         columns = self.study.columns
         stated = [name for name in columns if name in vocabulary.PATIENT_NAMES or name == BARCODE_PATIENTS]
-        sizes = self._patients_by_class(self.study.samples)
         for name in [*stated, *filter(is_guessed_patient, columns)]:
             patients = self._patients(name)
-            if name == class_column or len(set(patients)) == len(patients):
-                continue
-            spread = self._patients_by_class(patients)
-            # A guess from names must leave every class testable. A stated patient is a fact.
-            counts = sorted(spread[label] for label in sizes if sizes[label] >= MIN_CLASS_SIZE)
-            testable = min(counts, default=2) >= 2 and min(counts[-2:], default=3) >= MIN_CLASS_SIZE
-            if name in stated or testable:
+            groups = name != class_column and len(set(patients)) < len(patients)
+            if groups and (name in stated or not self._are_classes(patients)):
                 return name
         return None
+
+    def _are_classes(self, patients: Sequence[str]) -> bool:
+        """Whether groups guessed from names are the classes over again, as day1_1 and day1_2 are."""
+        sizes = Counter((self.labels[row], patients[row]) for row in self._kept())
+        spread = self._patients_by_class(patients)
+        whole = sum(spread[label] == 1 and size >= MIN_CLASS_SIZE for (label, _), size in sizes.items())
+        within = sum(spread[label] > 1 and size > 1 for (label, _), size in sizes.items())
+        return whole > 0 and (whole >= within or sum(count > 1 for count in spread.values()) < 2)
 
     def _apply_split(self, name: str, patients: Sequence[str]) -> None:
         sides = self.study.columns[name]

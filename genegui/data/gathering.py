@@ -76,9 +76,8 @@ def _survey(documents: list[Document], hints: Hints, progress: Progress) -> tupl
     for document in documents:
         item = Item(document, part(progress, done / total, (done + document.size + 1) / total))
         done += document.size + 1
-        declared = False
         try:
-            with document.lines(lambda _, stage: item.progress(0, stage)) as lines:  # noqa: B023
+            with document.lines(part(progress, 0, 0)) as lines:
                 declared = formats.special_reader(lines) is not None
                 if not declared and len(documents) > 1:
                     item.head = _head(document, lines, hints)
@@ -152,7 +151,9 @@ def _plain_matrices(items: list[Item], hints: Hints) -> list[Item]:
             if _describes(item.head, first):
                 continue
             other = formats.read_document(item.document, replace(hints, layout=layout), item.progress)
-            if joining.share_genes(first, other):
+            if other.genes == first.genes:
+                item.contents = replace(other, genes=first.genes)  # One list of names for a thousand files.
+            elif joining.share_genes(first, other):
                 item.contents = other
             elif item.share > 0.9 and not item.document.packed:
                 raise _different_genes(first, other)
@@ -208,8 +209,6 @@ def _without_matrix(items: list[Item]) -> tuple[list[Item], Contents]:
     found = [(item, item.contents or _lone_table(item)) for item in items]
     item, contents = min(found, key=lambda pair: (not pair[1].samples, not pair[1].samples_named))
     item.role = "sample sheet" if contents.samples else "annotation"
-    for other in items:
-        other.role = other.role or ("" if other.head or other.contents else "unused")
     return [item], contents
 
 

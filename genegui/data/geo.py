@@ -111,7 +111,7 @@ class _Client:
                 return name
         address = self.servers.files + folder
         with (
-            self._downloaded(address, f"{accession}'s series matrix file", part(progress, 0, 0)) as listing,
+            self._downloaded(address, only, part(progress, 0, 0)) as listing,
             listing.open(encoding="latin-1") as file,
         ):
             page = file.read(1_000_000)

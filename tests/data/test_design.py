@@ -29,6 +29,8 @@ def numbered(pattern, **sizes):
         (*numbered("{label}_rep{k}", WT=4, KO=4), 8),
         (*numbered("{label}-C{k}", **{"BCR-ABL": 5, "E2A-PBX1": 12, "Hyperdip>50": 20, "MLL": 9}), 46),
         (*numbered("day{label}_{k}", **{"1": 3, "2": 3, "3": 3}), 9),
+        ([f"P{k // 3}_rep{k % 3}" for k in range(12)], "aaaaaabbbbbb", 4),
+        (*numbered("{label}_{k}", ctrl=3, mock=4, day1=3, day2=5), 15),
         (NAMES, TWO, 12),
     ],
 )

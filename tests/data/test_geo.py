@@ -88,7 +88,7 @@ def test_offline_it_says_what_to_fetch_in_a_browser(server, fetch):
     with socket.socket() as unanswered:
         unanswered.bind(("127.0.0.1", 0))
         address = f"http://127.0.0.1:{unanswered.getsockname()[1]}/"
-        with pytest.raises(InputError, match=f"series matrix file.*no connection.*browser from {address}series/"):
+        with pytest.raises(InputError, match=f"GSE14520_series_matrix.*no connection.*browser from {address}series/"):
             fetch(servers=geo.Servers(address, address))
 
 

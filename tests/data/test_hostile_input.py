@@ -87,10 +87,66 @@ def test_fuzzed_files(tmp_path):
     assert {fuzz(sets, seed) for seed in range(400)} == {True, False}
 
 
+CELLS = [
+    *(
+        "",
+        "",
+        "1",
+        "2",
+        "0",
+        "1.5",
+        "1,5",
+        "1.234",
+        "NA",
+        "-",
+        "inf",
+        "1e308",
+        "-1e308",
+        "²",
+        "٣",
+        "a",
+        "b",
+        "S1",
+        "S2",
+    ),
+    *("class", "gene", "sample", "patient", "symbol", "split", "test", "Total", "#x", '"', "x y", "TCGA-AB-0001"),
+]
+
+
+def fuzz_tiny_tables(folder, seed):
+    rng = random.Random(seed)
+    paths = [folder / f"{k}.csv" for k in range(rng.choice([1, 1, 2, 3]))]
+    for path in paths:
+        width, cells = rng.randint(1, 5), rng.sample(CELLS, rng.randint(2, 9)) + ["3", "4.5"] * rng.choice([0, 9])
+        rows = [rng.choices(cells, k=width + rng.choice([0] * 20 + [-1, 1])) for _ in range(rng.randint(0, 8))]
+        start = rng.choice([""] * 12 + ["#1.2\n2\t2\n", "#1.3\n1 1 3 1\n", "!Sample_title\ta\nID_REF\t"])
+        path.write_text(start + table([rng.choices(CELLS, k=width), *rows], rng.choice(",\t; ")), encoding="utf-8")
+    orientation = rng.choice([None, None, "samples-in-rows", "samples-in-columns"])
+    return survives(paths, Layout(orientation=orientation, header_row=rng.choice([None, None, None, 1, 3])))
+
+
+def test_fuzzed_tiny_tables(tmp_path):
+    assert False in {fuzz_tiny_tables(tmp_path, seed) for seed in range(500)}
+
+
+@pytest.mark.parametrize("text", ["", "\n\n", "gene,A,B\n²,1.5,2\n1,3,4\n2,5,6\n"])
+def test_input_that_once_crashed(write, text):
+    assert not survives([write("odd.csv", text)])
+
+
 def test_limits_are_well_above_a_large_study():
     limits.check_size("study", 5_000, 60_000)
     with pytest.raises(InputError, match="20,000 samples"):
         limits.check_size("study", 20_001, 1)
+
+
+def test_a_table_past_the_limit_is_refused_before_much_is_read(write, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_VALUES", 1_000_000)
+    fractions = []
+    path = write("long.csv", "gene" + ",S" * 100 + "\n" + ("g" + ",1" * 100 + "\n") * 40_000)
+    with pytest.raises(InputError, match="too large"):
+        read_study([path], progress=lambda fraction, _: fractions.append(fraction))
+    assert max(fractions) < 0.2
 
 
 def test_running_out_of_memory_is_a_refusal(read, monkeypatch):
@@ -134,7 +190,6 @@ def test_oversized_input_is_refused_under_a_memory_cap(write, tmp_path):
     cases = {
         write("line.gz", gzip.compress(b"0," * 5_000_000) * 500): "swells",
         write("blank.gz", gzip.compress(b"gene,A\ng,1\n") + gzip.compress(b"\n" * 10_000_000) * 500): "swells",
-        write("long.gz", header + sparse * 3000): "too large",
         write("fits_no_memory.gz", header + sparse * 500): "not enough memory",
         write("wide.csv", "a," * 3_000_000 + "\n" + "1," * 3_000_000): "too large",
         write("claims.gct", "#1.2\n999999999\t5\n"): "too large",

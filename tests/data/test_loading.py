@@ -293,3 +293,11 @@ def test_an_unfamiliar_word_among_probe_ids_is_not_a_gene(read):
 
 def test_empty_rows_below_a_table_do_not_count_towards_its_size(read):
     assert read("sample,class,g1\nA,x,1.5\nB,y,2.5\n" + ",,\n" * 200_000).values.shape == (2, 1)
+
+
+def test_a_point_in_a_workbook_number_is_always_decimal(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["gene", "A", "B"], *([f"g{k}", k + 1, 1.125] for k in range(30))]:
+        book.active.append(row)
+    book.save(tmp_path / "book.xlsx")
+    assert set(read_study([tmp_path / "book.xlsx"]).values[1]) == {1.125}

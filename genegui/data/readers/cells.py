@@ -93,7 +93,7 @@ class NumberStyle:
         return math.nan if is_missing(text) else None
 
 
-def number_style(name: str, cells: Iterable[tuple[int, str]], delimiter: str) -> NumberStyle:
+def number_style(name: str, cells: Iterable[tuple[int, str]], delimiter: str, decimal_points: bool) -> NumberStyle:
     """The style of (line, cell) pairs. Refuses to guess at 1,234 when nothing else settles it."""
     numbers: dict[str, int] = {}
     for _, (line, cell) in zip(range(_CELLS_EXAMINED), cells, strict=False):
@@ -113,7 +113,7 @@ def number_style(name: str, cells: Iterable[tuple[int, str]], delimiter: str) ->
         only_groups = all(_GROUPED[other].fullmatch(cell) for cell in marked[other])
         return NumberStyle(decimal, grouped=bool(marked[other]) and only_groups)
     mark, other = ",." if len(marked[","]) > len(marked["."]) else ".,"
-    if not marked[mark] or (mark == "." and delimiter == ","):
+    if not marked[mark] or (mark == "." and (decimal_points or delimiter == ",")):
         return NumberStyle(settled=bool(marked[mark]))
     # Every mark has three digits after it. Whole numbers beside them, all under 1,000, point to thousands.
     small_wholes = bool(whole) and all(len(cell) <= 3 for cell in whole)

@@ -43,7 +43,8 @@ def special_reader(lines: Lines) -> Reader | None:
 
 def plain_head(document: Document, lines: Lines, hints: Hints | None = None) -> Head:
     hints = hints or Hints()
-    return read_head(lines, hints.layout.header_row, "\t" if document.sheet else None, hints.known_genes)
+    head = read_head(lines, hints.layout.header_row, "\t" if document.sheet else None, hints.known_genes)
+    return replace(head, decimal_points=bool(document.sheet))
 
 
 def plain_format(document: Document, head: Head) -> str:

@@ -27,6 +27,7 @@ class Head:
     header_row: int | None
     rows: dict[int, list[str]]  # By line number, padded to the length of `names`.
     notes: tuple[str, ...] = ()
+    decimal_points: bool = False  # Certain, as for numbers that come from a workbook.
 
     @property
     def name(self) -> str:

@@ -10,7 +10,7 @@ from genegui.data.readers.cells import is_word, looks_numeric
 from genegui.data.readers.contents import Hints
 from genegui.data.readers.head import Head
 from genegui.data.spec import Orientation
-from genegui.data.vocabulary import GENE_FIELDS, SAMPLE_FIELDS, names_ids, words
+from genegui.data.vocabulary import GENE_FIELDS, SAMPLE_FIELDS, is_field, names_ids, words
 
 _GENE_ID = re.compile(
     r".*_[as]t$|ENS[A-Z]*[GT]\d{6}|ILMN_\d|A_\d\d_P\d|[NX][MR]_\d|FBgn\d|WBGene\d|AT\dG\d|cg\d{8}"
@@ -29,7 +29,7 @@ def guess_orientation(head: Head, hints: Hints) -> tuple[Orientation, bool]:
     step = max(1, len(head.names) // 300)
     across = [name for name in head.names[1::step] if name]
     downs = [head.column(k) for k in dict.fromkeys([0, *head.word_columns[:5]])]
-    rows, columns = max(head.lines.expected - 2, 1), max(len(head.names) - 1, 1)
+    rows, columns = max(head.lines.expected - 1, 1), max(len(head.names) - 1, 1)
     longer = max(rows, columns)
     shape = 10 if longer > limits.MAX_SAMPLES else 4 if longer > 1500 else 1
     score = float(shape if rows >= columns else -shape)
@@ -42,8 +42,8 @@ def guess_orientation(head: Head, hints: Hints) -> tuple[Orientation, bool]:
     for pattern, weight in ((_GENE_ID, 5), (_SAMPLE_ID, -5)):
         score += weight * (max(_mostly(pattern, down) for down in downs) - _mostly(pattern, across))
 
-    edges = list(dict.fromkeys(head.names[1:30] + head.names[-30:]))
-    fields = [name for name in edges if head.names.count(name) == 1 and name != head.names[0]]
+    edges = list(dict.fromkeys(head.names[1:30] + head.names[1:][-30:]))
+    fields = [name for name in edges if is_field(name) and head.names.count(name) == 1]
     worded = {head.names[k] for k in head.word_columns}
     label_rows = [row for line, row in head.rows.items() if line not in head.data_rows and is_word(row[-1])]
     score += 3 * any(name in GENE_FIELDS for name in fields)

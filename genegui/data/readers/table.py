@@ -66,7 +66,7 @@ class _Reader:
         self.texts: dict[int, list[str]] = {k: [] for k in text_columns}
         self.value_columns = [k for k in range(self.width) if k not in self.texts]
         cells = ((n, row[k]) for n, row in list(head.data_rows.items())[leading:] for k in self.value_columns)
-        self.style: NumberStyle = number_style(head.name, cells, self.delimiter)
+        self.style: NumberStyle = number_style(head.name, cells, self.delimiter, head.decimal_points)
         self.pattern = self._line_pattern()
         self.values = np.empty((0, len(self.value_columns)))
         self.count = 0
@@ -100,7 +100,8 @@ class _Reader:
         rows = enumerate((tidy(split(line, self.delimiter)) for line in lines[number - first :]), number)
         cells = ((line, row[k]) for line, row in rows if len(row) == self.width for k in self.value_columns)
         wholes = [(number, f"{value:.0f}") for value in np.unique(self.values[: self.count][-100:, :100])[:100]]
-        self.style = replace(number_style(self.head.name, chain(wholes, cells), self.delimiter), settled=True)
+        style = number_style(self.head.name, chain(wholes, cells), self.delimiter, self.head.decimal_points)
+        self.style = replace(style, settled=True)
 
     def add(self, lines: list[str], number: int) -> None:
         """Plain stretches go at speed. Halving finds the few lines that need a closer look."""
