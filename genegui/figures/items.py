@@ -110,7 +110,7 @@ class _Labels(_Overlay):
                 box.moveRight(at.x() - 7)
             box.moveTop(min(max(box.top(), 0), view.bottom() - box.height()))
             if not any(box.intersects(other) for other in taken):
-                taken.append(box)
+                taken.append(box.adjusted(-8, 0, 8, 0))
                 letters.draw(painter, lines, box.left(), box.center().y(), self._colour)
 
 

@@ -70,7 +70,7 @@ def balance_figure(class_counts: Mapping[str, int]) -> Figure:
 def _component_chart(
     marks: Sequence[Mark], places: Floats, explained: Floats, legend: Sequence[Key], note: str = ""
 ) -> Chart:
-    x, y = (number_axis(f"PC{k + 1} ({explained[k]:.0%} of variance)", places[:, k]) for k in range(2))
+    x, y = (number_axis(f"PC{k + 1} ({explained[k]:.1%} of variance)", places[:, k]) for k in range(2))
     return Chart(x=x, y=y, marks=marks, legend=legend, note=note)
 
 
