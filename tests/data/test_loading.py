@@ -301,3 +301,7 @@ def test_a_point_in_a_workbook_number_is_always_decimal(tmp_path):
         book.active.append(row)
     book.save(tmp_path / "book.xlsx")
     assert set(read_study([tmp_path / "book.xlsx"]).values[1]) == {1.125}
+
+
+def test_the_first_line_of_a_single_sample_is_a_gene_however_odd_its_id(read):
+    assert read("5S_rRNA\t12\t\n" + table(([f"G{k}", k, ""] for k in range(30)), "\t")).genes[0] == "5S_rRNA"

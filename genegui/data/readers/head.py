@@ -88,7 +88,7 @@ def read_head(
     if not header_row and not names_genes and _is_data(header, below):
         lines.skip(first - 1 - lines.number)
         notes = (f"{lines.name} seems to have no header. If it has one, choose the header row.",)
-        return named_head(lines, delimiter, [""] * len(header), None, notes if len(header) > 2 else ())
+        return named_head(lines, delimiter, [""] * len(header), None, notes if _used_width(header) > 2 else ())
     lines.skip(first - lines.number)
     header = [header[0].lstrip("#").strip(), *header[1:]]
     width = Counter(map(len, below)).most_common(1)[0][0] if below else len(header)
@@ -200,9 +200,11 @@ def _is_data(row: list[str], below: list[list[str]]) -> bool:
         return False
     if any(len(other) > len(row) for other in below[:1]) or any(map(is_field, row[1:50] + row[-50:])):
         return False
+    if _used_width(row) <= 2:
+        return True
     if _style(row[0]) not in {_style(other[0]) for other in below}:
-        return len(row) == 2 and len(below) < 20  # Too few IDs to judge by.
-    if len(row) == 2 or len(set(cells)) < 0.8 * len(cells) or not all(map(str.isdecimal, cells)):
+        return False
+    if len(set(cells)) < 0.8 * len(cells) or not all(map(str.isdecimal, cells)):
         return True
     counts = all(other[k].isdecimal() for other in below[:3] for k in numeric if k < len(other) and other[k])
     return counts and cells != sorted(cells, key=lambda cell: (len(cell), cell))

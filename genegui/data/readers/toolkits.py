@@ -4,13 +4,14 @@ import csv
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import dropwhile
 
 from genegui.data.classes import rank_class_columns
 from genegui.data.readers import limits
 from genegui.data.readers.cells import quoted, split, tidy
 from genegui.data.readers.contents import Contents, Hints
 from genegui.data.readers.head import Head, named_head, read_head
-from genegui.data.readers.lines import Lines, cut_short
+from genegui.data.readers.lines import Lines, cut_short, is_blank
 from genegui.data.readers.matrix import read_matrix
 from genegui.errors import InputError
 
@@ -142,6 +143,7 @@ def _orange_delimiter(types: str) -> str:
 
 def is_orange(top: list[str]) -> bool:
     """Orange's second line gives each column's type, and its third each column's role."""
+    top = top[:1] + list(dropwhile(is_blank, top[1:]))
     if len(top) < 3:
         return False
     types, flags = (tidy(split(line[:5000], _orange_delimiter(top[1]))[:100]) for line in top[1:3])
@@ -150,8 +152,9 @@ def is_orange(top: list[str]) -> bool:
 
 
 def read_orange(lines: Lines, hints: Hints) -> Contents:
-    delimiter = _orange_delimiter(lines.peek(2)[1])
-    names, types, flags = (tidy(split(next(lines), delimiter)) for _ in range(3))
+    top = next(lines), next(dropwhile(is_blank, lines)), next(lines)
+    delimiter = _orange_delimiter(top[1])
+    names, types, flags = (tidy(split(line, delimiter)) for line in top)
     roles = [_ORANGE_FLAGS.intersection(cell.split()) for cell in flags[: len(names)]]
     texts = {k for k, kind in enumerate(types[: len(names)]) if kind and kind not in _ORANGE_NUMBERS}
     texts.update(k for k, role in enumerate(roles) if role)
