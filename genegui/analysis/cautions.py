@@ -21,12 +21,7 @@ _BATCH_SHUFFLES = 999
 def examine(dataset: Dataset, logged: Floats, group_duplicates: bool) -> tuple[Ints, tuple[Caution, ...]]:
     """The groups that folds must keep together, and the cautions. `logged` is the dataset's expression."""
     groups, duplicates = _duplicates(dataset, logged, group_duplicates)
-    return groups, (
-        *_batches(dataset),
-        *duplicates,
-        *_artefacts(dataset, logged),
-        *_few_samples(dataset, groups),
-    )
+    return groups, (*_batches(dataset), *duplicates, *_artefacts(dataset, logged), *_few_samples(dataset, groups))
 
 
 def _duplicates(dataset: Dataset, logged: Floats, group: bool) -> tuple[Ints, list[Caution]]:
@@ -36,7 +31,7 @@ def _duplicates(dataset: Dataset, logged: Floats, group: bool) -> tuple[Ints, li
     kept: list[Ints] = []
     whole_classes: list[Ints] = []
     groups = dataset.patients
-    for members in near_duplicates(logged):
+    for members in near_duplicates(dataset, logged):
         if np.ptp(dataset.patients[members]):
             merged = joined(groups, [members])
             # Most of a class in one tight cluster is what a strong signal looks like too.

@@ -47,12 +47,7 @@ class Engine:
     """A prepared dataset and the workers that fit on it. Use it as a context manager."""
 
     def __init__(
-        self,
-        dataset: Dataset,
-        recipe: Recipe,
-        groups: Ints,
-        jobs: int | None = None,
-        on_swarm: Watch | None = None,
+        self, dataset: Dataset, recipe: Recipe, groups: Ints, jobs: int | None = None, on_swarm: Watch | None = None
     ) -> None:
         self.dataset, self.groups, self.seed, self._on_swarm = dataset, groups, recipe.seed, on_swarm
         self.matrix = prepare(dataset, recipe.pipeline)
@@ -116,12 +111,7 @@ class Engine:
         return [_gathered(splits, outcomes) for outcomes in zip(*by_split, strict=True)]
 
     def final_model(
-        self,
-        pipeline: Pipeline,
-        rows: Ints,
-        progress: Progress,
-        panel: Ints | None = None,
-        new: Floats | None = None,
+        self, pipeline: Pipeline, rows: Ints, progress: Progress, panel: Ints | None = None, new: Floats | None = None
     ) -> tuple[Model, tuple[str, ...], Floats]:
         """The pipeline fitted on `rows`, what it adjusted, and its probabilities for any `new` values."""
 

@@ -102,9 +102,7 @@ def suspect_samples(y: Ints, predictions: Predictions) -> tuple[SuspectSample, .
     own = predictions.probabilities[np.arange(calls.size), y[predictions.sample]].reshape(calls.shape).mean(axis=0)
     return tuple(
         SuspectSample(
-            sample=int(samples[place]),
-            wrong=float(wrong[place]),
-            called=int(np.bincount(calls[:, place]).argmax()),
+            sample=int(samples[place]), wrong=float(wrong[place]), called=int(np.bincount(calls[:, place]).argmax())
         )
         for place in np.argsort(own, kind="stable")
         if wrong[place] >= _NEARLY_EVERY_REPEAT

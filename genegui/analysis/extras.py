@@ -37,8 +37,7 @@ def panel_size_curve(engine: Engine, pipeline: Pipeline, plan: Plan, progress: P
     return _distinct(
         [
             CurvePoint(
-                size=float(np.mean([len(p) for p in each.panels])),
-                score=scorer.balanced_accuracy(each.predictions),
+                size=float(np.mean([len(p) for p in each.panels])), score=scorer.balanced_accuracy(each.predictions)
             )
             for each in engine.validate(
                 pipelines, plan.splits, progress, "Trying panel sizes on fold {done} of {total}"

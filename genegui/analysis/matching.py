@@ -38,9 +38,7 @@ class Matching:
     def match(self, gene: int) -> GeneMatch:
         names = [self.study.genes[column] for column in self.columns[gene]]
         return GeneMatch(
-            index=gene,
-            found_as=", ".join(names),
-            by="ID" if names == [self.dataset.genes[gene]] else "symbol",
+            index=gene, found_as=", ".join(names), by="ID" if names == [self.dataset.genes[gene]] else "symbol"
         )
 
 

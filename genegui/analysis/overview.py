@@ -8,7 +8,7 @@ from genegui.analysis.cautions import examine
 from genegui.analysis.fitting import Fold, prepare
 from genegui.analysis.recipe import Pipeline
 from genegui.analysis.result import Caution
-from genegui.analysis.similarity import sample_gram
+from genegui.analysis.similarity import distances, sample_gram
 from genegui.analysis.values import expression
 from genegui.analysis.workers import tame_libraries
 from genegui.arrays import Floats, Ints
@@ -20,6 +20,7 @@ from genegui.progress import Progress, silent
 
 _OUTLYING = 5  # Robust standard deviations.
 _PREVIEW_GENES = 500
+_QUANTILES = np.array([0.05, 0.25, 0.5, 0.75, 0.95])  # Read off a sort, which is quicker than `np.quantile`.
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def overview(dataset: Dataset, progress: Progress = silent) -> Overview:
     tame_libraries()
     logged = expression(dataset)
     progress(0.2, "Mapping the samples")
-    gram, _ = sample_gram(logged)
+    gram, _ = sample_gram(dataset, logged)
     variances, vectors = np.linalg.eigh(gram)
     variances, vectors = np.maximum(variances[::-1], 0), vectors[:, :-3:-1]
     vectors = vectors * np.sign(vectors[np.abs(vectors).argmax(axis=0), [0, 1]])
@@ -54,7 +55,7 @@ def overview(dataset: Dataset, progress: Progress = silent) -> Overview:
     for row, sample in enumerate(logged):
         progress(0.4 + 0.3 * row / len(logged), "Summarising each sample")
         if (measured := sample[~np.isnan(sample)]).size:
-            quantiles[row] = np.quantile(measured, [0.05, 0.25, 0.5, 0.75, 0.95])
+            quantiles[row] = np.sort(measured)[np.rint(_QUANTILES * (measured.size - 1)).astype(int)]
     progress(0.7, "Looking for cautions")
     return Overview(
         components=vectors * np.sqrt(variances[:2]),
@@ -73,8 +74,7 @@ def _outliers(gram: Floats, quantiles: Floats) -> tuple[int, ...]:
         # Normalised arrays are so alike that a trifling difference would otherwise stand out.
         return centred / max(1.4826 * np.median(np.abs(centred)), 0.05 * unit, 1e-12)
 
-    squared = np.maximum(gram.diagonal()[:, None] + gram.diagonal() - 2 * gram, 0)
-    distance, spread = np.sqrt(np.median(squared, axis=1)), quantiles[:, 4] - quantiles[:, 0]
+    distance, spread = np.median(distances(gram), axis=1), quantiles[:, 4] - quantiles[:, 0]
     typical = float(np.median(spread))
     scores = [
         deviations(distance, float(np.median(distance))),

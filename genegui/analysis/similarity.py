@@ -1,16 +1,20 @@
 """How alike the samples are, without looking at their labels."""
 
 from collections.abc import Iterator
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from genegui.arrays import Floats, Ints
+from genegui.data.dataset import Dataset
 from genegui.methods.transform import FEWEST_GENES_IN_AN_ARRAY
 
 _GENES_AT_ONCE = 2048
 _LARGEST_CLIQUE = 10
 _GAP = 0.75  # Copies are nearer to each other than this share of the distance to anyone else.
+
+_grams: WeakKeyDictionary[Dataset, tuple[Floats, Floats]] = WeakKeyDictionary()
 
 
 def centred_blocks(values: Floats) -> Iterator[Floats]:
@@ -24,24 +28,30 @@ def centred_blocks(values: Floats) -> Iterator[Floats]:
         yield block
 
 
-def sample_gram(values: Floats) -> tuple[Floats, Floats]:
-    """The samples' dot products over centred genes, and each sample's mean offset."""
-    gram, offset = np.zeros((len(values), len(values))), np.zeros(len(values))
-    for block in centred_blocks(values):
-        gram += block @ block.T
-        offset += block.sum(axis=1)
-    return gram, offset / values.shape[1]
+def sample_gram(dataset: Dataset, logged: Floats) -> tuple[Floats, Floats]:
+    """The samples' dot products over centred genes, and each one's mean offset. Kept while the dataset lives."""
+    if (known := _grams.get(dataset)) is None:
+        gram, offset = np.zeros((len(logged), len(logged))), np.zeros(len(logged))
+        for block in centred_blocks(logged):
+            gram += block @ block.T
+            offset += block.sum(axis=1)
+        known = _grams[dataset] = gram, offset / logged.shape[1]
+    return known
 
 
-def near_duplicates(values: Floats) -> list[Ints]:
+def distances(gram: Floats) -> Floats:
+    return np.sqrt(np.maximum(gram.diagonal()[:, None] + gram.diagonal() - 2 * gram, 0))
+
+
+def near_duplicates(dataset: Dataset, logged: Floats) -> list[Ints]:
     """Small sets of samples that are all much closer to each other than to any other sample."""
-    samples, genes = values.shape
+    samples, genes = logged.shape
     if genes < 10:
         return []  # So few values coincide by chance.
-    gram, offset = sample_gram(values)
+    gram, offset = sample_gram(dataset, logged)
     if genes >= FEWEST_GENES_IN_AN_ARRAY:
-        gram -= genes * np.outer(offset, offset)  # A brighter copy is still a copy.
-    distance = np.sqrt(np.maximum(gram.diagonal()[:, None] + gram.diagonal() - 2 * gram, 0))
+        gram = gram - genes * np.outer(offset, offset)  # A brighter copy is still a copy.
+    distance = distances(gram)
     distance += 1e-6 * distance.max()  # Rounding must not make one exact copy look nearer than another.
     np.fill_diagonal(distance, -1)
     nearest = distance.argsort(axis=1, kind="stable")[:, : min(_LARGEST_CLIQUE, samples // 2) + 1]

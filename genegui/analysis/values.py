@@ -8,12 +8,7 @@ from genegui.analysis.recipe import Pipeline
 from genegui.arrays import Floats, Ints
 from genegui.data.dataset import Dataset
 from genegui.data.spec import Scale
-from genegui.methods.transform import (
-    FEWEST_GENES_IN_AN_ARRAY,
-    log_in_place,
-    sample_level,
-    standardise_in_place,
-)
+from genegui.methods.transform import FEWEST_GENES_IN_AN_ARRAY, log_in_place, sample_level, standardise_in_place
 
 _levels: WeakKeyDictionary[Dataset, Floats] = WeakKeyDictionary()
 

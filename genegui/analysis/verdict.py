@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from genegui.analysis.result import Caution, Estimate, Level, PermutationTest, Result, Verdict
+from genegui.analysis.rounding import percent
 
 SIGNIFICANCE = 0.05
 MARGIN = 0.1  # How far above chance a reliable interval must start.
@@ -16,8 +17,8 @@ def judge(result: Result, classes: int, testable: bool) -> Verdict:
     """`classes` counts those tested; `testable` is whether any result could have reached significance."""
     score, test, chance = result.metrics["balanced_accuracy"], result.permutation, 1 / classes
     explanation = (
-        f"On new samples like these, expect a balanced accuracy of about {_percent(score.value)} "
-        f"(95% interval {_percent(score.low)} to {_percent(score.high)}). Guessing would give {chance:.0%}."
+        f"On new samples like these, expect a balanced accuracy of about {percent(score.value)} "
+        f"(95% interval {percent(score.low)} to {percent(score.high)}). Guessing would give {chance:.0%}."
     )
     if result.comparison:
         explanation += " This estimate is corrected for picking the best of several recipes."
@@ -36,11 +37,6 @@ def judge(result: Result, classes: int, testable: bool) -> Verdict:
             advice="Test the edited panel on new samples before you quote an accuracy for it.",
         )
     return Verdict(level=level, headline=headline, explanation=explanation, advice=advice)
-
-
-def _percent(share: float) -> str:
-    """Never rounds up to a perfect score."""
-    return f"{min(share, 0.99) if share < 1 - 1e-9 else 1:.0%}"
 
 
 def _ruling(

@@ -1,6 +1,5 @@
 """How a method describes itself to the window, the command line, the methods text and the tests."""
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
@@ -31,12 +30,7 @@ class Setting:
             valid, wanted = isinstance(value, bool), "true or false"
         else:
             whole = isinstance(self.default, int)
-            valid = (
-                not isinstance(value, str)
-                and math.isfinite(value)
-                and self.low <= value <= self.high
-                and (not whole or value == int(value))
-            )
+            valid = not isinstance(value, str) and self.low <= value <= self.high and (not whole or value == int(value))
             wanted = f"a {'whole ' * whole}number from {self.low:g} to {self.high:g}"
         if not valid:
             raise InputError(f"The setting “{self.key}” is {value!r}. Make it {wanted}.")

@@ -23,11 +23,7 @@ class Logistic:
         model = LogisticRegression(C=self.cost, solver=solver)
         model.fit(X, y, sample_weight=len(y) / len(sizes) / sizes[y])
         self.formula_ = Formula(
-            weights=model.coef_,
-            intercepts=model.intercept_,
-            fill=X.mean(axis=0),
-            pairwise=False,
-            classes=len(sizes),
+            weights=model.coef_, intercepts=model.intercept_, fill=X.mean(axis=0), pairwise=False, classes=len(sizes)
         )
         return self
 

@@ -58,19 +58,9 @@ class MutualInformation(Selector):
     """The `top` genes by information gain, less any that follows a better one (Yaqoob et al. 2024)."""
 
     def __init__(
-        self,
-        *,
-        genes: int | None = None,
-        top: int = 100,
-        correlation_limit: float = 0.9,
-        random_state: int = 0,
+        self, *, genes: int | None = None, top: int = 100, correlation_limit: float = 0.9, random_state: int = 0
     ) -> None:
-        self.genes, self.top, self.correlation_limit, self.random_state = (
-            genes,
-            top,
-            correlation_limit,
-            random_state,
-        )
+        self.genes, self.top, self.correlation_limit, self.random_state = (genes, top, correlation_limit, random_state)
 
     def _select(self, training: Training, scaling: str, watch: Watch | None) -> Ints:
         return self._shortlist(training)[: self.genes]
