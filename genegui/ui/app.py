@@ -1,10 +1,8 @@
 """Start the window, and leave cleanly."""
 
-import gc
 import logging
 import os
 import signal
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,14 +13,12 @@ from PySide6.QtWidgets import QApplication
 
 from genegui import __version__
 from genegui.bundled import resource
-from genegui.progress import Progress
 from genegui.ui.crash import CrashReporter
 from genegui.ui.preferences import Preferences
 from genegui.ui.prompts import Prompts
 from genegui.ui.window import Window
 
 _PATIENCE_SECONDS = 2.0
-_SWITCH_SECONDS = 0.0002
 
 
 class Application(QApplication):
@@ -36,22 +32,13 @@ class Application(QApplication):
         return super().event(event)
 
 
-def _warm_up(progress: Progress) -> None:
-    from genegui.analysis.timing import warm_up
-
-    warm_up(progress)
-
-
 def open_window(paths: Sequence[Path], preferences: Preferences, prompts: Prompts) -> Window:
     """Show a window. The heavy libraries load, and the kernels compile, behind its first paint."""
-    # Painting calls into Python many times, and by default each call would wait 5 ms for a busy worker.
-    sys.setswitchinterval(_SWITCH_SECONDS)
     window = Window(preferences, prompts)
 
     def begin() -> None:
         window.session.open(paths)
-        # Libraries live for ever, so the collector need never walk them again.
-        window.session.tasks.start("warm-up", _warm_up, lambda _: gc.freeze(), window.session.complain)
+        window.session.warm_up()
 
     window.painted.connect(begin)
     window.show()

@@ -66,8 +66,10 @@ class Driver:
         return pane
 
     def messages(self) -> str:
-        runs, failed = self.session.runs, self.session.loader.failed
-        said = (self.window.notice.label.text(), runs.failure, runs.job_failure, failed.problem if failed else "")
+        """The problems that the window is showing."""
+        runs, failed, notice = self.session.runs, self.session.loader.failed, self.window.notice
+        complaint = notice.label.text() if notice.property("tone") == "problem" else ""
+        said = (complaint, runs.failure, runs.job_failure, failed.problem if failed else "")
         return " ".join(filter(None, said))
 
     def wait(self, until: Callable[[], object] | None = None) -> None:

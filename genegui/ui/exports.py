@@ -63,8 +63,11 @@ def export_report(session: Session) -> None:
             preparing = part(progress, 0, 0.3)
             content = prepare_report(run, recipes_tried=tried, application=application, progress=preparing)
             steps = report_steps(content, page)
-            while not isinstance(done := session.tasks.on_window_thread(partial(_step, steps)), bytes):
-                progress(0.3 + 0.7 * done, "Drawing the report")
+            try:
+                while not isinstance(done := session.tasks.on_window_thread(partial(_step, steps)), bytes):
+                    progress(0.3 + 0.7 * done, "Drawing the report")
+            finally:
+                session.tasks.on_window_thread(steps.close)  # Its painter belongs to that thread.
             write_file(path, done)
 
         session.write(path, work)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from genegui.ui.run_state import SHUFFLING
@@ -19,17 +20,20 @@ class Activity(QWidget):
         self.words = Text(role="muted", wrap=False)
         self.words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.meter = Meter("Progress")
-        self.meter.setFixedWidth(150)
+        self.meter.setFixedWidth(100)
         self.stop = button("Cancel", lambda: self._stop and self._stop(), "link")
         self.setContentsMargins(10, 0, 10, 0)
-        self.setLayout(row(self.meter, self.stop, self.words, spacing=10, grow=self.words))
+        self._row = row(self.meter, self.stop, self.words, spacing=10, grow=self.words)
+        self.setLayout(self._row)
 
     def refresh(self, *, training_on_show: bool) -> None:
         task, words, stop_words, self._stop = self._foremost(training_on_show)
         self.meter.follow(task)
-        self.words.setText(f"{words} {time_left(task)}")
         self.stop.setText(stop_words)
         self.stop.setVisible(self._stop is not None)
+        self._row.activate()
+        words = f"{words} {time_left(task)}"
+        self.words.setText(self.words.fontMetrics().elidedText(words, Qt.TextElideMode.ElideMiddle, self.words.width()))
 
     def _foremost(self, training_on_show: bool) -> tuple[Task | None, str, str, Callable[[], object] | None]:
         tasks, runs = self._session.tasks, self._session.runs

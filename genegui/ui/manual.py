@@ -6,6 +6,7 @@ from PySide6.QtGui import (
     QImage,
     QTextCursor,
     QTextDocument,
+    QTextFormat,
     QTextFrameFormat,
     QTextTable,
 )
@@ -46,11 +47,11 @@ class Page(QTextBrowser):
         document.setDocumentMargin(20)
         block = document.begin()
         while block.isValid():
-            if block.blockFormat().headingLevel():
-                style = block.blockFormat()
-                style.setTopMargin(18)
-                style.setBottomMargin(6)
-                QTextCursor(block).setBlockFormat(style)
+            style, cursor = block.blockFormat(), QTextCursor(block)
+            if not (cursor.currentTable() or style.hasProperty(QTextFormat.Property.BlockCodeFence)):
+                style.setTopMargin(20 if style.headingLevel() else 2 if cursor.currentList() else 9)
+                style.setBottomMargin(2 if cursor.currentList() else 9)
+                cursor.setBlockFormat(style)
             block = block.next()
         for frame in document.rootFrame().childFrames():
             if isinstance(frame, QTextTable):

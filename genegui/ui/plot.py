@@ -35,7 +35,7 @@ class Plot(QFrame):
         self._stack.addWidget(self.placeholder)
         top = row(self.heading, self.save, grow=self.heading)
         self.setLayout(column(top, self._stack, self.caption, margin=10, spacing=4, grow=self._stack))
-        self.setMinimumSize(220, 180)
+        self.setMinimumSize(240, 190)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self._later = QTimer(self, singleShot=True, interval=0)  # One figure for each turn of the loop.
         self._later.timeout.connect(self._draw)

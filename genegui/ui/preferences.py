@@ -1,6 +1,7 @@
 """What the window remembers between sessions, and where."""
 
 from pathlib import Path
+from typing import Literal
 
 import platformdirs
 from PySide6.QtCore import QByteArray, QLocale, QSettings
@@ -26,21 +27,22 @@ class Preferences:
     @property
     def folder(self) -> Path:
         """Where the user last opened or saved a file."""
-        return Path(str(self._store.value("folder") or platformdirs.user_documents_dir()))
+        folder = Path(str(self._store.value("folder") or platformdirs.user_documents_dir()))
+        return folder if folder.is_dir() else Path.home()
 
     @folder.setter
     def folder(self, folder: Path) -> None:
         self._set("folder", str(folder))
 
     @property
-    def page(self) -> str:
+    def page(self) -> Literal["A4", "Letter"]:
         """The report's paper size."""
         american = QLocale.system().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
         saved = self._store.value("page")
-        return str(saved) if saved in ("A4", "Letter") else "Letter" if american else "A4"
+        return "Letter" if saved == "Letter" or (american and saved != "A4") else "A4"
 
     @page.setter
-    def page(self, page: str) -> None:
+    def page(self, page: Literal["A4", "Letter"]) -> None:
         self._set("page", page)
 
     @property

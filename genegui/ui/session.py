@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import gc
 import re
+import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -29,6 +31,7 @@ PROJECT_SUFFIX = ".genegui"
 class Session(QObject):
     changed = Signal()  # Anything but progress.
     replaced = Signal(bool)  # A study was taken on; true if it only revises the last one.
+    warmed = Signal()
     announced = Signal(str, str, object)  # A message, its tone, and the file that it is about or None.
 
     def __init__(self, preferences: Preferences, prompts: Prompts, parent: QObject) -> None:
@@ -74,6 +77,22 @@ class Session(QObject):
             current=runs.entries.index(shown) if shown else None,
         )
 
+    def warm_up(self) -> None:
+        """Load the libraries and compile the kernels while the user is choosing a file."""
+
+        def work(progress: Progress) -> None:
+            from genegui.analysis.timing import warm_up
+
+            warm_up(progress)
+
+        def done(_: None) -> None:
+            gc.freeze()  # Libraries live for ever, so the collector need never walk them again.
+            self.warmed.emit()
+
+        # Painting calls into Python many times, and by default each call would wait 5 ms for a busy worker.
+        sys.setswitchinterval(0.0002)
+        self.tasks.start("warm-up", work, done, self.complain)
+
     def choose_files(self) -> None:
         self.open(self.prompts.files_to_open("Open an expression matrix or a project"))
 
@@ -108,7 +127,11 @@ class Session(QObject):
             if then:
                 then()
 
-        failed = partial(end, tone="problem", written=None)
+        def failed(message: str) -> None:
+            if path == self.path:  # So that the next Save asks for another place.
+                self.path = None
+            end(message, "problem", None)
+
         self._writes.append(partial(self.tasks.start, "write", work, done, failed, f"Saving {path.name}"))
         if len(self._writes) == 1:
             self._writes[0]()
@@ -134,6 +157,9 @@ class Session(QObject):
 
         project, snapshot = self.project(), self._snapshot()
 
+        def work(progress: Progress) -> None:
+            save_project(project, path, progress)
+
         def saved() -> None:
             self.preferences.remember_project(path)
             if self.study.resolved and self.study.resolved.study is project.study:
@@ -142,7 +168,7 @@ class Session(QObject):
             if then:
                 then()
 
-        self.write(path, lambda progress: save_project(project, path, progress), saved)
+        self.write(path, work, saved)
 
     def _open_project(self, path: Path) -> None:
         def work(progress: Progress) -> tuple[Project, Resolved]:

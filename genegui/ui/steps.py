@@ -27,7 +27,7 @@ class Step(IntEnum):
 
 _PURPOSES = (
     "Your expression data",
-    "The groups to compare",
+    "Groups to compare",
     "How genes are picked",
     "Learn, then test",
     "Panel and report",
@@ -51,7 +51,7 @@ def _summaries(session: Session) -> dict[Step, tuple[str, str]]:
     if resolved is None:
         return {}
     from genegui.analysis.describe import recipe_name
-    from genegui.figures.naming import percent
+    from genegui.analysis.rounding import percent
 
     study, dataset, shown = resolved.study, resolved.dataset, runs.shown
     size = f"{counted(len(study.samples), 'sample')}\n{counted(len(study.genes), 'gene')}"
@@ -91,6 +91,7 @@ class StepTile(Tile):
         self.setMinimumHeight(76)
 
     def say(self, state: str, text: str) -> None:
+        self.summary.ensurePolished()
         shorten = self.summary.fontMetrics().elidedText
         lines = (shorten(line, Qt.TextElideMode.ElideMiddle, _SUMMARY_WIDTH) for line in text.splitlines())
         self.summary.setText("\n".join(lines))

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QColor, QGuiApplication, QIcon, QKeyEvent, QKeySequence, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from genegui.ui.widgets import tooltip
@@ -30,7 +31,7 @@ class Column:
     text: Callable[[int], str]
     help: str = ""
     numeric: bool = False
-    colour: Callable[[int], str | None] | None = None
+    colour: Callable[[int], str] | None = None
     edit: Callable[[int, str], None] | None = None
     ticked: Callable[[int], bool] | None = None
     tick: Callable[[int, bool], None] | None = None
@@ -85,9 +86,18 @@ class Rows(QAbstractTableModel):
         return True
 
 
-def _swatch(column: Column, row: int) -> QColor | None:
-    colour = column.colour(row) if column.colour else None
-    return QColor(colour) if colour else None
+@cache
+def _dot(colour: str) -> QIcon:
+    picture = QPixmap(64, 64)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colour))
+        painter.drawEllipse(10, 10, 44, 44)
+    dot = QIcon(picture)
+    dot.addPixmap(picture, QIcon.Mode.Selected)  # Or selecting a row would tint its class's colour.
+    return dot
 
 
 def _tick(column: Column, row: int) -> Qt.CheckState | None:
@@ -101,7 +111,7 @@ _ANSWERS: dict[int, Callable[[Column, int], Any]] = {
     Role.EditRole: lambda column, row: column.text(row),
     Role.ToolTipRole: lambda column, row: tooltip(column.text(row)),
     Role.TextAlignmentRole: lambda column, row: _RIGHT if column.numeric else _LEFT,
-    Role.DecorationRole: _swatch,
+    Role.DecorationRole: lambda column, row: column.colour and _dot(column.colour(row)),
     Role.CheckStateRole: _tick,
 }
 
@@ -130,6 +140,7 @@ class Table(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        self.horizontalHeader().setMinimumSectionSize(24)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSectionsClickable(False)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
@@ -195,17 +206,19 @@ class Table(QTableView):
         self._share_width()
 
     def _share_width(self) -> None:
-        widths = list(self._widths)
-        if widths:
-            number = self._stretch % len(widths)
-            space = self.maximumViewportSize()
-            scrolls = self.rows.count * ROW_HEIGHT > space.height()
-            room = space.width() - scrolls * self.verticalScrollBar().sizeHint().width() - sum(widths) + widths[number]
-            least = min(widths[number], _LEAST_STRETCHED) if self._stretch >= 0 else widths[number]
-            if self.rows.columns[number].optional:
-                least = 0 if room < _LEAST_STRETCHED else _LEAST_STRETCHED
-                room *= bool(least)
-            widths[number] = max(least, room)
+        if not self._widths:
+            return
+        widths, space = list(self._widths), self.maximumViewportSize()
+        number = self._stretch % len(widths)
+        column, natural, widths[number] = self.rows.columns[number], widths[number], 0
+        scrolls = self.rows.count * ROW_HEIGHT > space.height()
+        room = space.width() - scrolls * self.verticalScrollBar().sizeHint().width() - sum(widths)
+        if column.numeric:
+            widths[number] = natural
+        elif room >= _LEAST_STRETCHED or not column.optional:
+            shrinks = self._stretch >= 0 or column.optional
+            widths[number] = max(room, min(natural, _LEAST_STRETCHED) if shrinks else natural)
+        spare = max(0, room - widths[number]) // len(widths)
         for number, width in enumerate(widths):
             self.setColumnHidden(number, not width)
-            self.setColumnWidth(number, width)
+            self.setColumnWidth(number, width + spare)

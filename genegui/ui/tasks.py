@@ -48,9 +48,13 @@ class Task(QThread):
         self._started_at = time.monotonic()
 
     @property
+    def seconds_spent(self) -> float:
+        return time.monotonic() - self._started_at
+
+    @property
     def seconds_left(self) -> float | None:
         """`None` until there is enough to go on."""
-        spent = time.monotonic() - self._started_at
+        spent = self.seconds_spent
         return spent * (1 - self.fraction) / self.fraction if self.fraction > 0.01 and spent > 1 else None
 
     def run(self) -> None:
@@ -79,6 +83,7 @@ class TaskRunner(QObject):
         self._wanted: dict[str, Task] = {}
         self._alive: list[Task] = []
         self._closed = False
+        self._littered = False  # Long work has ended, and its cycles may be holding whole matrices.
         self._asked.connect(self._run_errand)
         # The cycle collector runs on whichever thread allocates, and a widget must not die on a worker.
         gc.disable()
@@ -153,7 +158,10 @@ class TaskRunner(QObject):
 
     def _tick(self) -> None:
         due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
-        if due[0]:
+        if self._littered and self.idle:
+            self._littered = False
+            gc.collect()
+        elif due[0]:
             gc.collect(2 if due[2] and self.idle else int(due[1]))
         if self._wanted:
             self.changed.emit()
@@ -163,6 +171,7 @@ class TaskRunner(QObject):
         assert isinstance(task, Task)
         task.wait()
         self._alive.remove(task)
+        self._littered |= task.seconds_spent > 2
         value, error, task.value, task.error = task.value, task.error, None, None
         if task.cancelled:
             return

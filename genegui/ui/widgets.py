@@ -54,7 +54,7 @@ def duration(seconds: float) -> str:
 
 def time_left(task: Task | None) -> str:
     seconds = task.seconds_left if task else None
-    return "" if seconds is None else f"About {duration(seconds)} left"
+    return "" if seconds is None else f"{duration(seconds)} left"
 
 
 def icon(name: str) -> QIcon:

@@ -44,6 +44,7 @@ class Window(QMainWindow):
         self.session.replaced.connect(self._show_new_study)
         self.session.loader.changed.connect(self._show_load_failure)
         self.session.runs.trained.connect(self._show_new_result)
+        self.session.warmed.connect(self._make_next_pane)
         self.setAcceptDrops(True)
         self.setMinimumSize(1080, 580)
         self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
@@ -66,7 +67,7 @@ class Window(QMainWindow):
         self.setCentralWidget(holder(row(self.rail, right, spacing=0, grow=right)))
 
     def pane(self, step: Step) -> Pane:
-        """Panes are made when first needed, which keeps start-up quick."""
+        """Panes are made after the first paint, which keeps start-up quick."""
         if step not in self._panes:
             if step == Step.LOAD:
                 pane: Pane = LoadPane(self.session)
@@ -78,9 +79,16 @@ class Window(QMainWindow):
             self._panes[step] = pane
             self._stack.addWidget(pane)
             if pane.tools:
+                pane.tools.hide()
                 self._tools.addWidget(pane.tools)
             self._chain_focus()
         return self._panes[step]
+
+    def _make_next_pane(self) -> None:
+        """One for each turn of the loop, while the user is still choosing a file."""
+        for step in sorted(set(Step) - self._panes.keys())[:1]:
+            self.pane(step).ensurePolished()
+            QTimer.singleShot(20, self, self._make_next_pane)
 
     def _chain_focus(self) -> None:
         """A new pane joins the end of the tab order, so move the footer behind it."""
@@ -91,9 +99,9 @@ class Window(QMainWindow):
 
     def _tab_last(self, control: QWidget) -> None:
         last = self.previousInFocusChain()
-        while last.focusPolicy() == Qt.FocusPolicy.NoFocus or last.focusProxy():
+        while last and (last.focusPolicy() == Qt.FocusPolicy.NoFocus or last.focusProxy()):
             last = last.previousInFocusChain()
-        if last is not control:
+        if last and last is not control:
             self.setTabOrder(last, control)
 
     def go(self, step: int) -> None:

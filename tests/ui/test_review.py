@@ -14,6 +14,7 @@ from genegui.export.recipe_file import load_recipe
 from genegui.ui import exports
 from genegui.ui.panes.method import MethodPane
 from genegui.ui.panes.review import ReviewPane
+from genegui.ui.panes.train import TrainPane
 from genegui.ui.steps import Step
 from tests.studies import dataset_of, simulate, write_csv
 from tests.ui.acting import cells, clipboard, drop, pdf_text, type_in
@@ -162,3 +163,39 @@ def test_a_failed_export_is_explained_and_loses_nothing(app, review, tmp_path):
     app.press(review.save, tmp_path / "no such folder" / "work.genegui")
     assert "work.genegui" in app.window.notice.label.text() and app.window.notice.property("tone") == "problem"
     assert app.session.unsaved and review.verdict.isVisible()
+
+
+def test_a_project_whose_folder_has_gone_can_be_saved_elsewhere(app, review, tmp_path):
+    (tmp_path / "stick").mkdir()
+    app.press(review.save, tmp_path / "stick" / "work.genegui")
+    (tmp_path / "stick").rename(tmp_path / "unplugged")
+    app.press(review.save)
+    app.press(review.save, tmp_path / "work.genegui")
+    assert load_project(tmp_path / "work.genegui").runs
+
+
+def test_running_out_of_memory_in_training_keeps_the_earlier_run(app, review, monkeypatch):
+    def exhausted(*_, **__):
+        raise MemoryError
+
+    monkeypatch.setattr(engine, "analyse", exhausted)
+    app.session.runs.choose(replace(app.session.runs.recipe, seed=1))
+    app.next()
+    assert "out of memory" in app.pane(TrainPane).problem.label.text()
+    app.window.go(Step.REVIEW)
+    app.press(review.restore)
+    assert review.verdict.isVisible()
+
+
+def test_a_left_out_sample_is_not_scored_if_its_patient_was_in_training(app, study_file):
+    table = pd.read_csv(study_file, index_col=0)
+    table.insert(1, "cage", [f"C{n % 12}" for n in range(24)])
+    table.to_csv(study_file)
+    app.open(study_file)
+    app.session.study.edit(patient_column="cage", left_out_samples=("S000", "S001", "S012"))
+    app.session.runs.choose(replace(app.session.runs.recipe, permutations=0))
+    app.next(3)
+    tab = app.pane(ReviewPane).new_samples
+    app.turn_to(tab)
+    app.press(tab.left_out)
+    assert [bool(known) for known in cells(tab.calls, "Known class")] == [True, False, True]

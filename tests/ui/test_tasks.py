@@ -10,7 +10,7 @@ from genegui.ui.tasks import OUT_OF_MEMORY, UNEXPECTED
 def test_restarting_a_name_drops_the_earlier_result(app):
     tasks, heard, release = app.session.tasks, [], threading.Event()
     started = threading.Event()
-    tasks.start("job", lambda _: started.set() or release.wait() and "old", heard.append, heard.append)
+    tasks.start("job", lambda _: started.set() or (release.wait() and "old"), heard.append, heard.append)
     app.wait(started.is_set)
     tasks.start("job", lambda _: "new", heard.append, heard.append)
     app.wait(lambda: heard)

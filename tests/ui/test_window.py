@@ -31,6 +31,7 @@ from genegui.ui.crash import CrashReporter
 from genegui.ui.manual import PAGES
 from genegui.ui.panes.load import LoadPane
 from genegui.ui.panes.review import ReviewPane
+from genegui.ui.self_test import run_self_test
 from genegui.ui.steps import Step
 from genegui.ui.table import Table
 from genegui.ui.widgets import Fold
@@ -253,3 +254,14 @@ def test_the_real_app_starts_light_and_closes_cleanly(study_file, tmp_path, duri
     )
     assert (ended.returncode, ended.stdout.split()) == (0, ["[]", *["study"] * len(files)]), ended.stderr
     assert "Traceback" not in ended.stderr and not (tmp_path / "genegui.log").read_text()
+
+
+def test_the_self_test_passes(qapp, capsys):
+    assert run_self_test() == 0
+    assert "Every selector" in capsys.readouterr().out
+
+
+def test_the_self_test_fails_when_a_library_is_missing(qapp, capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "xlsxwriter", None)
+    assert run_self_test() == 1
+    assert "xlsxwriter" in capsys.readouterr().err

@@ -17,8 +17,7 @@ from genegui.ui.panes.pane import Pane
 from genegui.ui.plot import Plot
 from genegui.ui.session import Session
 from genegui.ui.steps import Step
-from genegui.ui.widgets import Banner, Notes, column, holder, row, scrolling
-
+from genegui.ui.widgets import Banner, Notes, column, row, scrolling
 
 ALL_CLEAR = (
     "GeneGUI looked for too few samples, near-identical samples, and classes that can be told apart by overall "
@@ -48,12 +47,13 @@ class ClassesPane(Pane):
         self.pca = Plot(session, "principal components", captioned=False)
         self.distributions = Plot(session, "distributions")
         self.notes = Notes()
+        self.pca.setMinimumHeight(270)
         plots = column(spacing=10)
         plots.addWidget(self.balance, 2)
         plots.addWidget(self.pca, 3)
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Views of the samples")
-        self.tabs.addTab(holder(plots), "Overview")
+        self.tabs.addTab(scrolling(plots), "Overview")
         self.tabs.addTab(self.samples, "Samples")
         self.tabs.addTab(self.distributions, "Distributions")
         self.tabs.addTab(self.notes, "Notes")
@@ -105,6 +105,7 @@ class ClassesPane(Pane):
 
         self._surveyed, self._overview = dataset, None
         say("Looking at the samples…")
+        self.balance.setMinimumHeight(150 + 16 * min(len(dataset.classes), 30))
         self.balance.build(dataset, lambda _: balance_figure(dataset.class_counts))
         self.session.tasks.start("overview", partial(_survey, dataset), done, say)
 

@@ -46,22 +46,30 @@ class StartView(View):
             card(Text("Recent projects", "heading"), self.recent, None),
         ):
             ways.addWidget(way, 1)
+        self._invitation = Text(role="title")
         self.zone = self._drop_zone()
         self.setLayout(column(self.zone, ways, grow=self.zone, spacing=12))
 
     def refresh(self) -> None:
         failed = self.session.loader.failed
         platforms = failed.platforms if failed else ()
+        asking = bool(platforms) and self._platforms.isHidden()
         self._platforms.setVisible(bool(platforms))
+        if asking:
+            self.platform.setFocus()
         chosen = self.platform.value if self.platform.value in platforms else next(iter(platforms), None)
         self.platform.offer([(name, name) for name in platforms], chosen)
         self.back.setVisible(self.session.study.resolved is not None)
         self._list_projects(self.session.preferences.recent_projects)
 
+    def show_progress(self) -> None:
+        task = self.session.tasks.running("load")
+        self._invitation.setText(f"{task.stage}…" if task else "Drop your expression matrix here")
+
     def _drop_zone(self) -> QFrame:
         zone = QFrame()
         zone.setProperty("role", "drop")
-        words = Text("Drop your expression matrix here", "title"), Text(_FORMATS, "muted")
+        words = self._invitation, Text(_FORMATS, "muted")
         for text in words:
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         buttons = row(None, self.choose, None), row(None, self.back, None)

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QStackedLayout, QTabWidget
 
 from genegui.analysis.result import Level
+from genegui.analysis.rounding import percent
 from genegui.analysis.verdict import FEWEST_SHUFFLES
 from genegui.data.vocabulary import counted
-from genegui.figures.naming import percent
 from genegui.ui import exports
 from genegui.ui.panes.pane import Pane
 from genegui.ui.panes.review_accuracy import AccuracyTab, CautionsTab
@@ -59,9 +59,9 @@ class VerdictCard(QFrame):
         verdict, score = result.verdict, result.metrics["balanced_accuracy"]
         self.headline.setText("Checking this result against chance…" if pending else verdict.headline)
         self.explanation.setText(_PENDING if pending else f"{verdict.explanation} {verdict.advice}")
-        self.score.setText("–" if result.edited else percent(score.value))
+        self.score.say("" if result.edited else percent(score.value))
         kind = "corrected balanced accuracy" if result.comparison else "balanced accuracy"
-        self.detail.setText("not validated" if result.edited else f"{kind}\n95% interval {interval(score)}")
+        self.detail.say("" if result.edited else f"{kind}\n95% interval {interval(score)}")
         self.cautions.setText(f"Read {counted(_cautions(entry), 'caution')}")
         self.cautions.setVisible(bool(_cautions(entry)))
         self.test.setVisible(not (pending or result.edited) and result.recipe.permutations < FEWEST_SHUFFLES)

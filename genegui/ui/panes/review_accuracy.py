@@ -1,9 +1,9 @@
 """How well the recipe did, and the reasons to doubt it."""
 
 from genegui.analysis.curves import confusion
+from genegui.analysis.rounding import percent
 from genegui.export.project import Run
 from genegui.figures import caveats
-from genegui.figures.naming import percent
 from genegui.figures.palette import class_colour
 from genegui.ui.panes.classes import ALL_CLEAR
 from genegui.ui.panes.review_tab import ResultTab, interval, show_metrics

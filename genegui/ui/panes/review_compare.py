@@ -6,6 +6,7 @@ from functools import partial
 from genegui.analysis.describe import recipe_name
 from genegui.analysis.recipe import Pipeline
 from genegui.analysis.result import Standing
+from genegui.analysis.rounding import percent
 from genegui.export.project import Run
 from genegui.ui.panes.review_tab import ResultTab, interval
 from genegui.ui.run_state import Entry
@@ -102,7 +103,7 @@ class RunsTab(ResultTab):
 
         def score(row: int) -> str:
             estimate = results[row].metrics["balanced_accuracy"]
-            return "–" if results[row].edited else f"{estimate.value:.1%} ({interval(estimate)})"
+            return "–" if results[row].edited else f"{percent(estimate.value)} ({interval(estimate)})"
 
         def verdict(row: int) -> str:
             if results[row].edited:

@@ -13,7 +13,7 @@ from genegui.figures.figure import Figure
 from genegui.ui.panes.review_tab import ResultTab
 from genegui.ui.plot import Plot
 from genegui.ui.session import Session
-from genegui.ui.widgets import Text, button, column, holder, row
+from genegui.ui.widgets import Text, button, column, holder, row, scrolling
 
 
 class FiguresTab(ResultTab):
@@ -32,7 +32,8 @@ class FiguresTab(ResultTab):
         self._more = Text("More, on request:", "muted")
         side = holder(column(self.titles, self._more, *self.extras.values(), spacing=5))
         side.setFixedWidth(240)
-        self.setLayout(row(side, self.plot, spacing=12, grow=self.plot))
+        page = scrolling(column(self.plot))
+        self.setLayout(row(side, page, spacing=12, grow=page))
 
     def show_run(self, run: Run) -> None:
         self.plot.say("Working out the figures…")
@@ -70,4 +71,7 @@ class FiguresTab(ResultTab):
 
     def _show_figure(self, number: int) -> None:
         if number >= 0:
-            self.plot.show_figure(self.figures[number])
+            figure = self.figures[number]
+            named_rows = len(figure.chart.y.ticks) if figure.chart.y.style == "names" else 0
+            self.plot.setMinimumHeight(max(320, 160 + 14 * named_rows))  # Room to name every row.
+            self.plot.show_figure(figure)

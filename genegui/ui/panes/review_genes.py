@@ -3,6 +3,7 @@
 from functools import partial
 
 from genegui.analysis.result import GeneEvidence
+from genegui.analysis.rounding import decimal, percent
 from genegui.data.vocabulary import counted
 from genegui.export.project import Run
 from genegui.figures import caveats
@@ -25,7 +26,7 @@ def _summary(run: Run) -> str:
         return f"{genes}, edited by hand."
     if result.stability is None:
         return f"{genes}."
-    return f"{genes}. Stability {result.stability:.2f}, where 1 means that every fold picked the same genes."
+    return f"{genes}. Stability {decimal(result.stability)}, where 1 means that every fold picked the same genes."
 
 
 def _columns(run: Run) -> list[Column]:
@@ -40,7 +41,7 @@ def _columns(run: Run) -> list[Column]:
         Column("Gene", lambda row: dataset.symbol(genes[row])),
         Column("ID", lambda row: dataset.genes[genes[row]]),
         Column("Direction", direction, colour=lambda row: class_colour(panel[row].marks)),
-        Column("Picked", lambda row: f"{panel[row].picked:.0%}", "How many of the folds picked this gene.", True),
+        Column("Picked", lambda row: percent(panel[row].picked), "How many of the folds picked this gene.", True),
         Column(
             "log2 FC",
             lambda row: f"{panel[row].log2_fold_change:+.2f}",
@@ -53,7 +54,7 @@ def _columns(run: Run) -> list[Column]:
             f"The false discovery rate. {caveats.DESCRIPTIVE}",
             True,
         ),
-        Column("AUC", lambda row: f"{panel[row].auc:.2f}", "How well this gene alone sets its class apart.", True),
+        Column("AUC", lambda row: decimal(panel[row].auc), "How well this gene alone sets its class apart.", True),
     ]
     if all(dataset.symbol(gene) == dataset.genes[gene] for gene in genes):
         del columns[2]
@@ -72,10 +73,11 @@ class GenesTab(ResultTab):
         self.table.moved.connect(self._show_gene)
         self.plot = Plot(session, "gene expression", captioned=False)
         self.stand_in = Chooser("Stand-in", lambda _: None, "Genes that follow this one closely.")
+        self.stand_in.setPlaceholderText("None is close enough")
         self.swap = button("Swap in", self._swap, help="The edited panel becomes a new run, marked as not validated.")
         self._swapping = holder(
             column(
-                Text("Hard to assay? These genes follow it closely:", "muted"),
+                Text("Hard to assay? Genes that could stand in for it:", "muted"),
                 row(self.stand_in, self.swap, grow=self.stand_in),
                 spacing=4,
             )
@@ -113,7 +115,8 @@ class GenesTab(ResultTab):
         options = [(other.index, words(other.index, other.correlation)) for other in gene.stand_ins]
         if options != self.stand_in.options:
             self.stand_in.offer(options, options[0][0] if options else None)
-        self._swapping.setVisible(bool(options) and not caveats.uses_all_genes(self.run.result))
+        self._swapping.setVisible(not caveats.uses_all_genes(self.run.result))
+        self._swapping.setEnabled(bool(options))
 
     def _swap(self) -> None:
         if entry := self.session.runs.shown:

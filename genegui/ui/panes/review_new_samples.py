@@ -57,7 +57,9 @@ def _call_columns(run: Run, application: Application) -> list[Column]:
     ]
     if (given >= 0).any():
         columns.append(Column("Known class", known))
-    return [*columns, Column("Take care", application.flags.__getitem__)]
+    if any(application.flags):
+        columns.append(Column("Take care", application.flags.__getitem__))
+    return columns
 
 
 class NewSamplesTab(ResultTab):

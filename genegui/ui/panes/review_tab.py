@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from genegui.analysis.presets import METRICS
 from genegui.analysis.result import Estimate
+from genegui.analysis.rounding import decimal, percent
 from genegui.export.project import Run
-from genegui.figures.naming import percent
 from genegui.ui.panes.pane import View
 from genegui.ui.session import Session
 from genegui.ui.table import Column, Table
@@ -20,11 +20,11 @@ def show_metrics(table: Table, metrics: Mapping[str, Estimate]) -> None:
     keys = [key for key in METRICS if key in metrics]
 
     def value(row: int) -> str:
-        return format(metrics[keys[row]].value, ".2f" if keys[row] == "auc" else ".1%")
+        return (decimal if keys[row] == "auc" else percent)(metrics[keys[row]].value)
 
     def limits(row: int) -> str:
         estimate = metrics[keys[row]]
-        return f"{estimate.low:.2f}–{estimate.high:.2f}" if keys[row] == "auc" else interval(estimate)
+        return f"{decimal(estimate.low)}–{decimal(estimate.high)}" if keys[row] == "auc" else interval(estimate)
 
     table.show_rows(
         len(keys),
