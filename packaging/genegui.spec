@@ -22,13 +22,13 @@ MODULES = {
 }
 # Libraries import these only for features that GeneGUI does not use.
 UNUSED_MODULES = """
-PIL PyInstaller _distutils_hack _sqlite3 curses numba.np.ufunc.omppool numba.np.ufunc.tbbpool numpy.f2py
+PIL PyInstaller _distutils_hack _sqlite3 curses numba.np.ufunc.omppool numba.np.ufunc.tbbpool
 pandas.io.formats.style pandas.plotting._matplotlib pydoc_data readline setuptools sqlite3 tkinter
 PySide6.QtDBus PySide6.QtNetwork PySide6.QtUiTools pyqtgraph.examples pyqtgraph.opengl
 """.split()
 # Windows 10 brings its own C runtime and ICU.
 UNUSED_FILES = re.compile(
-    r"(^|/)(api-ms-win-.*|ucrtbase|icu(uc|dt)\d*)\.dll$|^sklearn/datasets/|\.(c|cpp|h|lib|pxd|pxi|pyi|pyx|tp)$"
+    r"(^|/)(api-ms-win-.*|ucrtbase|icu(uc|dt)\d*)\.dll$|^sklearn/datasets/.*/|\.(c|cpp|h|lib|pxd|pxi|pyi|pyx|tp)$"
 )
 
 
@@ -74,6 +74,7 @@ analysis = Analysis(
     binaries=collect_dynamic_libs("xgboost"),
     datas=[
         *collect_data_files("genegui"),
+        (str(HERE.parent / "LICENSE"), "."),
         *collect_data_files("imblearn", includes=["VERSION.txt"]),
         *collect_data_files("xgboost", includes=["VERSION"]),
     ],

@@ -15,6 +15,7 @@ from genegui.bundled import resource
 
 Licence = tuple[str, list[Path]]
 
+_NOTICES = Path(__file__).with_name("notices")  # For wheels that leave their licence out.
 _LICENCE_NAME = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 _NOT_TEXT = {".py", ".pyc", ".rtf", ".docx"}
 # Qt's wheels hold only its commercial licence, which is not the one in use.
@@ -64,7 +65,8 @@ def _wheels(bundled: set[str]) -> Iterator[Licence]:
         root, files = wheel.locate_file(""), wheel.files
         if wheel.name.lower().replace("-", "_") not in _WRITTEN_HERE and _any_in(bundled, root, files):
             texts = [file for file in files if _LICENCE_NAME.search(str(file)) and file.suffix not in _NOT_TEXT]
-            yield wheel.name, [root / file for file in sorted(texts, key=lambda file: len(file.parts))]
+            found = [root / file for file in sorted(texts, key=lambda file: len(file.parts))]
+            yield wheel.name, found or list(_NOTICES.glob(f"{wheel.name}.txt"))
 
 
 def _conda_packages(bundled: set[str]) -> Iterator[Licence]:

@@ -85,17 +85,22 @@ def fetch_python(folder: Path, version: str) -> None:
 
 
 def make_stand_ins(folder: Path, python: Path) -> None:
-    """Windows has these, so they never ship: the C runtime that NumPy needs, and the ICU that Qt needs."""
+    """Windows has these, so they never ship: NumPy's C runtime, Qt's ICU, and the Excel reader's random numbers."""
     _fetch(folder / "icu", "--no-deps", "icu=78")
     for library in (python / "ucrtbase.dll", *(folder / f"icu/Library/bin/icu{part}78.dll" for part in ("uc", "dt"))):
         shutil.copy(library, folder)
     listing = subprocess.check_output(["objdump", "-p", folder / "icuuc78.dll"], text=True)
     names = sorted(set(re.findall(r"\b((?:ucnv|UCNV)_\w+)_78\n", listing)))
-    forwards = "".join(f"{name} = icuuc78.{name}_78\n" for name in names)
-    (folder / "icuuc.def").write_text(f"LIBRARY icuuc.dll\nEXPORTS\n{forwards}")
-    subprocess.run(
-        ["ld", "-m", "i386pep", "--shared", "-e", "0", "-o", "icuuc.dll", "icuuc.def"], cwd=folder, check=True
-    )
+    _forward(folder, "icuuc", {name: f"icuuc78.{name}_78" for name in names})
+    _forward(folder, "bcryptprimitives", {"ProcessPrng": "advapi32.SystemFunction036"})
+
+
+def _forward(folder: Path, name: str, functions: dict[str, str]) -> None:
+    """Make a DLL that only passes calls on."""
+    exports = "".join(f"{function} = {target}\n" for function, target in functions.items())
+    (folder / f"{name}.def").write_text(f"LIBRARY {name}.dll\nEXPORTS\n{exports}")
+    link = ["ld", "-m", "i386pep", "--shared", "-e", "0", "-o", f"{name}.dll", f"{name}.def"]
+    subprocess.run(link, cwd=folder, check=True)
 
 
 def require(programs: dict[str, str]) -> None:

@@ -42,12 +42,14 @@ jobs:
 
       - name: Install NSIS
         if: runner.os == 'Windows'
+        shell: pwsh
         run: |
           choco install nsis --yes --no-progress
           Add-Content $env:GITHUB_PATH "${env:ProgramFiles(x86)}\NSIS"
 
       - name: Load the Windows certificate
         if: runner.os == 'Windows' && env.HAS_WINDOWS_CERTIFICATE == 'true'
+        shell: pwsh
         env:
           CERTIFICATE: ${{ secrets.WINDOWS_CERTIFICATE }}
           PASSWORD: ${{ secrets.WINDOWS_CERTIFICATE_PASSWORD }}
