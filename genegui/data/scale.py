@@ -9,7 +9,7 @@ from genegui.arrays import Floats
 from genegui.data.spec import Scale
 
 _PROBE = re.compile(r".*_[as]t$|ILMN_\d|A_\d\d_P\d")
-_VALUES_EXAMINED = 200_000
+_VALUES_EXAMINED = 100_000
 
 
 def guess_scale(values: Floats, genes: Sequence[str], *, from_array: bool = False) -> Scale:
@@ -24,7 +24,7 @@ def guess_scale(values: Floats, genes: Sequence[str], *, from_array: bool = Fals
     some = genes[:: max(1, len(genes) // 100)]
     from_array = from_array or sum(bool(_PROBE.match(gene)) for gene in some) > len(some) / 2
     if low >= 0 and high > 1 and not from_array:
-        whole = np.mean(seen[seen > 0] % 1 == 0)
+        whole = np.mean((seen == np.floor(seen))[seen > 0])
         at_lowest = np.mean(seen == low)
         clipped = low >= 10 and at_lowest > 0.05 and seen.size > 200
         estimated = whole > 0.25 and low == 0 and at_lowest > 0.02 and q99 > 100  # Salmon, RSEM.

@@ -55,7 +55,7 @@ class Names:
         )
 
     def __contains__(self, name: str) -> bool:
-        if name[:2] not in self._starts or _DIGIT.search(name):  # Quickly passes over most genes.
+        if name[:2] not in self._starts or name[-1].isdigit() or _DIGIT.search(name):  # Quickly passes over most genes.
             return False
         found = words(name)
         return self._allowed.issuperset(found) and not self._keys.isdisjoint(found)

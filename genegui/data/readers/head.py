@@ -14,7 +14,7 @@ from genegui.errors import InputError
 
 _DELIMITERS = "\t;,|"
 _LINES_EXAMINED, _MIN_LINES_EXAMINED = 300, 12
-_CHARACTERS_EXAMINED = 100_000
+_CHARACTERS_EXAMINED = 40_000
 _MAX_PREAMBLE = 100_000
 _QUOTED = re.compile(r'"[^"]*"')
 
@@ -156,7 +156,7 @@ def _peek_rows(lines: Lines, delimiter: str, width: int = 0) -> dict[int, list[s
     characters = wide = 0
 
     for number, line in enumerate(
-        lines.peek(_LINES_EXAMINED, 5 * _CHARACTERS_EXAMINED, _MIN_LINES_EXAMINED), lines.number + 1
+        lines.peek(_LINES_EXAMINED, 10 * _CHARACTERS_EXAMINED, _MIN_LINES_EXAMINED), lines.number + 1
     ):
         limits.check_size(lines.name, 1, line.count(delimiter) - 1000)
         if line.strip(delimiter + " ") and any(row := tidy(split(line, delimiter))):
