@@ -47,9 +47,10 @@ def words(name: str) -> list[str]:
 class Names:
     """Recognises names made of at least one key word and otherwise only of qualifying words."""
 
-    def __init__(self, key_words: str, qualifying: str = _QUALIFYING_WORDS) -> None:
-        self._keys = frozenset(key_words.split())
-        self._allowed = self._keys | frozenset(qualifying.split())
+    def __init__(self, key_words: str, qualifying: str = _QUALIFYING_WORDS, *, qualified_keys: str = "") -> None:
+        """`qualified_keys` count only beside another word: "case ID" names a patient, but "case" may be a class."""
+        self._keys, self._qualified_keys = frozenset(key_words.split()), frozenset(qualified_keys.split())
+        self._allowed = self._keys | self._qualified_keys | frozenset(qualifying.split())
         self._starts = frozenset(
             spell(word[:2]) for word in self._allowed for spell in (str.lower, str.upper, str.title)
         )
@@ -58,16 +59,21 @@ class Names:
         if name[:2] not in self._starts or name[-1].isdigit() or _DIGIT.search(name):  # Quickly passes over most genes.
             return False
         found = words(name)
-        return self._allowed.issuperset(found) and not self._keys.isdisjoint(found)
+        qualified = len(found) > 1 and not self._qualified_keys.isdisjoint(found)
+        return self._allowed.issuperset(found) and (qualified or not self._keys.isdisjoint(found))
 
 
 _ID_WORDS = "id no nr num number code name identifier barcode"
-PATIENT_NAMES = Names(f"{PATIENT_WORDS} patientid subjectid donorid", f"{_ID_WORDS} bcr")
+PATIENT_NAMES = Names(
+    f"{PATIENT_WORDS} patientid subjectid donorid caseid usubjid",
+    f"{_ID_WORDS} bcr submitter",
+    qualified_keys="case pt",
+)
 BATCH_NAMES = Names(BATCH_WORDS, f"{_ID_WORDS} sequencing processing scan lot")
 SPLIT_NAMES = Names(SPLIT_WORDS, "data train test")
 SAMPLE_FIELDS = Names(
     f"{PATIENT_WORDS} {BATCH_WORDS} {SPLIT_WORDS} {CLASS_WORDS} {NUISANCE_WORDS} {_OTHER_SAMPLE_WORDS} "
-    "patientid subjectid donorid sampleid"
+    "patientid subjectid donorid caseid sampleid"
 )
 GENE_FIELDS = Names(_GENE_WORDS)
 _ID_ENDINGS = frozenset(

@@ -49,6 +49,12 @@ def test_a_patient_column_is_believed_over_names():
     assert noted(dataset, "8 patients, 4 with more than one")
 
 
+@pytest.mark.parametrize(("name", "found"), [("case_id", True), ("Case Submitter ID", True), ("case", False)])
+def test_a_case_id_names_a_patient(name, found):
+    study = study_of(NAMES, TWO, **{name: [f"c{k // 2}" for k in range(12)]})
+    assert (design_study(study, StudySpec()).patient_column == name) == found
+
+
 def test_a_class_from_one_patient_cannot_be_tested():
     study = study_of(NAMES, "aaaabbbbcccc", patient=list("123456789999"))
     assert build_dataset(study, StudySpec()).classes == ("a", "b")
