@@ -27,11 +27,10 @@ class Wine:
             "WINEDLLOVERRIDES": "mscoree,mshtml=;ucrtbase=n,b;winedbg.exe,winemenubuilder.exe=d",
         }
 
-    def start(self, *command: str | Path, folder: Path | None = None, **variables: str) -> subprocess.Popen[str]:
+    def start(self, *command: str | Path, **variables: str) -> subprocess.Popen[str]:
         # Windows' Python cannot use a Linux terminal or file as its standard streams, but it can use a pipe.
         return subprocess.Popen(
             ["wine", *command],
-            cwd=folder,
             env=self.environment | variables,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
