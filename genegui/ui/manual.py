@@ -13,6 +13,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from genegui.bundled import manual_page
+from genegui.ui.overrides import contained
 from genegui.ui.widgets import row
 
 PAGES = {
@@ -30,6 +31,7 @@ _IMAGE_WIDTH = 720
 
 
 class Page(QTextBrowser):
+    @contained()
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         """Screenshots are shrunk to fit the page, since Markdown cannot give them a size."""
         if kind != QTextDocument.ResourceType.ImageResource.value:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QKeyEvent, QKeySequence, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
+from genegui.ui.overrides import contained
 from genegui.ui.widgets import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -50,6 +51,7 @@ class Rows(QAbstractTableModel):
     def columnCount(self, parent: Index = _ROOT) -> int:
         return len(self.columns)
 
+    @contained()
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Horizontal and section < len(self.columns):
             column = self.columns[section]
@@ -61,10 +63,12 @@ class Rows(QAbstractTableModel):
                 return _RIGHT if column.numeric else _LEFT
         return None
 
+    @contained()
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         answer = _ANSWERS.get(role)
         return answer(self.columns[index.column()], index.row()) if answer and index.isValid() else None
 
+    @contained(Qt.ItemFlag.NoItemFlags)
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
         if not index.isValid():
@@ -75,6 +79,7 @@ class Rows(QAbstractTableModel):
             flags |= Qt.ItemFlag.ItemIsUserCheckable
         return flags
 
+    @contained(False)
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         column, row = self.columns[index.column()], index.row()
         if role == Role.CheckStateRole and column.tick:
@@ -153,6 +158,7 @@ class Table(QTableView):
             rows.columns = columns
             self.viewport().update()
         else:
+            self._widths = []  # Resetting can resize the view before the new columns are measured.
             rows.beginResetModel()
             rows.count, rows.columns = count, columns
             rows.endResetModel()
@@ -177,6 +183,7 @@ class Table(QTableView):
         spans = (selection.at(number) for number in range(selection.count()))
         return sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
 
+    @contained()
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             lines = ("\t".join(column.text(row) for column in self.rows.columns) for row in self.selected)
@@ -186,6 +193,7 @@ class Table(QTableView):
         else:
             super().keyPressEvent(event)
 
+    @contained()
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._share_width()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QMainWindow, QPushButton, QStackedWidget, 
 
 from genegui.ui.footer import Activity
 from genegui.ui.menus import Menus
+from genegui.ui.overrides import contained
 from genegui.ui.panes.load import LoadPane
 from genegui.ui.panes.pane import Pane
 from genegui.ui.preferences import Preferences
@@ -188,6 +189,7 @@ class Window(QMainWindow):
     def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
         self._light_drop_zone(False)
 
+    @contained()
     def dropEvent(self, event: QDropEvent) -> None:
         self._light_drop_zone(False)
         event.acceptProposedAction()
@@ -199,6 +201,7 @@ class Window(QMainWindow):
         assert isinstance(pane, LoadPane)
         restyle(pane.start.zone, lit=lit)
 
+    @contained()
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()
         if self.session.tasks.running("write"):

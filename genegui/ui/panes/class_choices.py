@@ -131,7 +131,8 @@ class ClassChoices(View):
     def _rename(self) -> None:
         index = self.table.rows.index(self.table.selected[0], 0)
         self.table.setCurrentIndex(index)
-        self.table.edit(index)
+        if not self.table.indexWidget(index):
+            self.table.edit(index)
 
     def _merge(self) -> None:
         state = self.session.study

@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from genegui.ui.overrides import contained
 from genegui.ui.session import Session
 
 
@@ -27,6 +28,7 @@ class View(QWidget):
     def show_progress(self) -> None:
         """Called ten times a second while any task runs."""
 
+    @contained()
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._catch_up()

@@ -38,7 +38,9 @@ class AccuracyTab(ResultTab):
 
         def mistaken(true: int) -> str:
             wrong = [called for called in (-calls[true]).argsort() if called != true and calls[true, called]]
-            shares = (f"{names[called]} ({calls[true, called] / calls[true].sum():.0%})" for called in wrong[:3])
+            shares = (
+                f"{names[called]} ({max(calls[true, called] / calls[true].sum(), 0.01):.0%})" for called in wrong[:3]
+            )
             return ", ".join(shares) or "–"
 
         self.classes.show_rows(
