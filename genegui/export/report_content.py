@@ -229,7 +229,7 @@ def _rerun(run: Run, application: Application | None) -> Iterator[Block]:
     yield Text("To run it again", "heading")
     yield Text(
         "Save the recipe below as recipe.json beside the input files, or name the saved .genegui project in its "
-        "place, and run:"
+        "place, and run (on Windows, genegui-cli):"
     )
     yield _listing(f"genegui run {files} --recipe recipe.json --out rerun")
     if result.edited:

@@ -9,11 +9,12 @@ import numpy as np
 
 from genegui.analysis.presets import METRICS
 from genegui.analysis.result import Application, Estimate, GeneEvidence, Result
+from genegui.analysis.rounding import decimal, percent
 from genegui.data.dataset import Dataset
 from genegui.data.study import Source
 from genegui.export.blocks import Block, Column, Table, Text
 from genegui.figures.caveats import uses_all_genes
-from genegui.figures.naming import decimal, direction, gene_labels, percent
+from genegui.figures.naming import direction, gene_labels
 
 _AT_A_GLANCE = 20
 _MOST_ROWS = 500

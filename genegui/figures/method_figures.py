@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from genegui.analysis.result import Comparison, CurvePoint, PermutationTest, Result
+from genegui.analysis.rounding import percent
 from genegui.data.dataset import Dataset
 from genegui.figures import caveats
 from genegui.figures.chart import (
@@ -27,7 +28,7 @@ from genegui.figures.chart import (
     share_axis,
 )
 from genegui.figures.figure import Figure
-from genegui.figures.naming import leaderboard_table, percent, with_interval
+from genegui.figures.naming import leaderboard_table, with_interval
 
 _SCORE = "Balanced accuracy"
 _SCORE_COLUMNS = ["balanced_accuracy", "low", "high"]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from genegui.analysis.result import Comparison, Estimate, GeneEvidence, Result
+from genegui.analysis.rounding import percent
 from genegui.data.dataset import Dataset
 
 
@@ -21,15 +22,6 @@ def gene_labels(dataset: Dataset, genes: Sequence[int]) -> list[str]:
 
 def direction(gene: GeneEvidence) -> str:
     return "down" if gene.log2_fold_change < 0 else "up" if gene.log2_fold_change > 0 else ""
-
-
-def decimal(share: float) -> str:
-    """Two places, never rounded up to a perfect score."""
-    return f"{min(share, 0.99) if share < 1 - 1e-9 else share:.2f}"
-
-
-def percent(share: float) -> str:
-    return f"{float(decimal(share)):.0%}"
 
 
 def with_interval(estimate: Estimate) -> str:

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from genegui.analysis.curves import confusion, precision_recall, roc
+from genegui.analysis.rounding import decimal, percent
 from genegui.arrays import Floats, Ints
 from genegui.data.dataset import Dataset
 from genegui.figures.chart import Axis, Cells, Chart, Key, Line, Mark, Points, names_axis, scattered, share_axis
 from genegui.figures.figure import Figure
-from genegui.figures.naming import decimal, percent
 
 _MOST_PLAIN_LINES = 4
 

@@ -7,8 +7,9 @@ from sklearn.metrics import average_precision_score, confusion_matrix, roc_auc_s
 
 from genegui.analysis.overview import oversampling_preview, overview
 from genegui.analysis.presets import PRESETS
+from genegui.analysis.rounding import percent
 from genegui.figures import catalogue, caveats
-from genegui.figures.naming import gene_labels, percent
+from genegui.figures.naming import gene_labels
 from genegui.figures.palette import class_colour, class_shape
 from tests.figures import runs
 
