@@ -154,7 +154,8 @@ def _freeze_here(work: Path, *options: str) -> Path:
 def _self_test(program: Path) -> None:
     """With nothing on the path, and no compiled kernels."""
     with tempfile.TemporaryDirectory() as empty:
-        run(program, "--self-test", PATH=empty, NUMBA_CACHE_DIR=empty)
+        # Unless told, joblib warns that it cannot find the programs that count cores.
+        run(program, "--self-test", PATH=empty, NUMBA_CACHE_DIR=empty, LOKY_MAX_CPU_COUNT="1")
 
 
 def main() -> None:
