@@ -98,6 +98,7 @@ def train_and_predict(train, test, folder):
     assert genegui("run", folder / "train.csv", "--out", folder, *BRIEF) == 0
     for name in ("test", "alone"):
         assert genegui("predict", folder / "analysis.genegui", folder / f"{name}.csv", "--out", folder / name) == 0
+    assert genegui("predict", folder / "analysis.genegui", folder / "test.csv", "--out", folder) == 2
     together, alone = (pd.read_csv(folder / name / "predictions.csv").filter(regex="^p_") for name in ("test", "alone"))
     np.testing.assert_array_equal(alone.iloc[0], together.iloc[5])
     assert sorted(path.name for path in (folder / "alone").iterdir()) == ["predictions.csv"]

@@ -1,23 +1,21 @@
 """Applying a trained model to new samples, each on its own."""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
+from genegui.analysis import external
 from genegui.analysis.describe import needs_whole_array
 from genegui.analysis.engine import Engine
 from genegui.analysis.matching import Matching, match_genes
-from genegui.analysis.result import Application, Estimate, Predictions, Result
-from genegui.analysis.scoring import Scorer
-from genegui.analysis.screening import check_scale, seen_in_training, unlike_training
+from genegui.analysis.result import Application, Estimate, Result
+from genegui.analysis.screening import off_scale, seen_in_training, unlike_training
 from genegui.analysis.values import array_values, normalises, panel_floor, panel_values, working_scale
 from genegui.arrays import Floats, Ints, Mask
 from genegui.data.dataset import Dataset
-from genegui.data.design import design_study
 from genegui.data.loading import read_study
-from genegui.data.spec import Layout, Scale, StudySpec
+from genegui.data.spec import Layout, Scale
 from genegui.data.study import Study
 from genegui.data.vocabulary import counted, listed
 from genegui.errors import InputError
@@ -31,6 +29,12 @@ _CALIBRATION_SAMPLES = 20
 
 class WholeArrayNeeded(InputError):
     """The file has too few of the array's genes for this model; a panel-only model would do."""
+
+    def __init__(self, present: int, needed: int) -> None:
+        super().__init__(
+            f"This model needs the whole array, and the new samples have only {present:,} of its {needed:,} genes. "
+            "Give the full file, or train a panel-only model, which gets its own estimate."
+        )
 
 
 def read_new_samples(
@@ -58,27 +62,49 @@ def apply_model(
 ) -> Application:
     """Predict the study's samples, or the named ones. `scale` overrides the check that theirs is the model's."""
     progress(0, "Matching genes")
-    rows = np.arange(len(study.samples)) if samples is None else np.array([study.samples.index(s) for s in samples])
-    matching = match_genes(dataset, study)
-    notes = _check_genes(dataset, result, matching)
+    everyone = np.arange(len(study.samples))
+    rows = everyone if samples is None else np.array([study.samples.index(name) for name in samples])
+    matching, training = match_genes(dataset, study), result.model.samples
     found, genes = matching.found, result.model.genes
-    as_read, trained = matching.values(np.arange(len(study.samples))), dataset.values()[result.model.samples]
-    seen = seen_in_training(trained[:, found], as_read[:, found])
-    as_read = as_read[rows]
+    new, trained = matching.values(everyone), dataset.values()[training]
+    notes = _check_genes(dataset, result, found)
+    sparse = _too_sparse(dataset, result, new[rows], trained)
+    odd_scale = np.zeros(len(rows), dtype=bool)
     if scale is None:
-        check_scale(trained[:_CALIBRATION_SAMPLES, found], dataset.scale, as_read[:, found], study.scale)
+        odd_scale = off_scale(trained[:_CALIBRATION_SAMPLES, found], dataset.scale, new[rows][:, found], study.scale)
     elif scale != dataset.scale:
         notes.append("The new samples are on another scale than the training samples, which may shift every call.")
 
     progress(0.3, "Predicting")
-    new, trained = _model_values(dataset, result, as_read, trained, found, scale)
-    probabilities = _probabilities(dataset, result, new, notes, progress)
-    flags = _flags(np.isnan(new), unlike_training(trained, new), seen[rows])
-    y, metrics = _external_validation(dataset, result, study, rows, class_column, probabilities, seen, notes)
+    new, trained, columns = _model_values(dataset, result, new, trained, found, scale)
+    present = np.flatnonzero(found[genes] if result.pipeline.panel_only else found)
+    seen = seen_in_training(trained[:, present], result.groups[training], new[:, present])
+    inputs = new[np.ix_(rows, columns)]
+    probabilities = _probabilities(dataset, result, inputs, notes, progress)
+    warnings = {
+        "Seems to be on another scale than the training samples.": odd_scale,
+        "Has too few measured values for its call to mean much.": sparse,
+        "Unlike any training sample, so treat its call with care.": unlike_training(trained[:, columns], inputs),
+        "Was used in training, or is nearly identical to a sample that was, so its call is no test.": seen[rows],
+    }
+
+    y = external.given_classes(dataset, study, rows, class_column, notes)
+    metrics: dict[str, Estimate] = {}
+    if np.any(y >= 0):
+        groups = external.independent_units(study, new[:, present])
+        familiar = np.isin(groups, groups[seen | external.trained_patients(dataset, training, study, rows, notes)])
+        for why, unfit in {
+            "they or their patient were in training": familiar[rows],
+            "most values are missing": sparse,
+        }.items():
+            if count := int(np.sum(unfit & (y >= 0))):
+                notes.append(f"Not scored, as {why}: {counted(count, 'sample')}.")
+                y = np.where(unfit, -1, y)
+        metrics = external.score(y, groups[rows], probabilities, result.recipe.seed, notes)
     return Application(
         samples=tuple(study.samples[row] for row in rows),
         probabilities=probabilities,
-        flags=flags,
+        flags=_flags(warnings, np.isnan(inputs)),
         matches=tuple(matching.match(gene.index) for gene in result.panel if found[gene.index]),
         y=y,
         metrics=metrics,
@@ -86,25 +112,32 @@ def apply_model(
     )
 
 
-def _check_genes(dataset: Dataset, result: Result, matching: Matching) -> list[str]:
-    found, genes = matching.found, result.model.genes
+def _check_genes(dataset: Dataset, result: Result, found: Mask) -> list[str]:
+    genes = result.model.genes
     absent = [dataset.symbol(gene) for gene in genes[~found[genes]].tolist()]
-    uses_all = result.pipeline.selector.key in WHOLE_ARRAY_SELECTORS
-    if absent and not uses_all:
+    if not absent:
+        return []
+    if result.pipeline.selector.key not in WHOLE_ARRAY_SELECTORS:
         raise InputError(
             f"The new samples lack {len(absent)} of the {counted(len(genes), 'panel gene')}: {listed(absent)}. "
             "Add them, or an annotation file that gives the gene symbols."
         )
-    share = found[genes].mean() if uses_all else found.mean()
-    least = _SHARE_FOR_WHOLE_ARRAY_MODELS if uses_all else _SHARE_FOR_SAMPLE_SCALING
-    if needs_whole_array(dataset, result.pipeline) and share < least:
-        raise WholeArrayNeeded(
-            f"This model needs the whole array, and the new samples have only {found.sum():,} of its "
-            f"{len(found):,} genes. Give the full file, or train a panel-only model, which gets its own estimate."
-        )
-    return [f"{counted(len(absent), 'gene')} of the model were absent, and count as their training mean."] * bool(
-        absent
-    )
+    if found[genes].mean() < _SHARE_FOR_WHOLE_ARRAY_MODELS:
+        raise WholeArrayNeeded(int(found.sum()), len(found))
+    return [f"The new samples lack {counted(len(absent), 'gene')} of the model; the training mean stood in."]
+
+
+def _too_sparse(dataset: Dataset, result: Result, new: Floats, trained: Floats) -> Mask:
+    """Which samples lack most of the panel, or of an array that the model needs. Refuses if all do."""
+    measured = np.sum(~np.isnan(new), axis=1)
+    no_array = measured < _SHARE_FOR_SAMPLE_SCALING * np.median(np.sum(~np.isnan(trained), axis=1))
+    no_array &= needs_whole_array(dataset, result.pipeline)
+    if no_array.all():
+        raise WholeArrayNeeded(int(measured.max()), new.shape[1])
+    no_panel = np.isnan(new[:, result.model.genes]).mean(axis=1) > 0.5
+    if no_panel.all():
+        raise InputError("The new samples have no value for most of the panel's genes. Fill in the empty cells.")
+    return no_array | no_panel
 
 
 def _matching_notes(matching: Matching, genes: Ints) -> list[str]:
@@ -118,23 +151,27 @@ def _matching_notes(matching: Matching, genes: Ints) -> list[str]:
 
 def _model_values(
     dataset: Dataset, result: Result, new: Floats, trained: Floats, found: Mask, stated: Scale | None
-) -> tuple[Floats, Floats]:
-    """What the model sees of the new and the training samples. Overwrites both."""
+) -> tuple[Floats, Floats, Ints]:
+    """The new and the training samples on the model's scale, and the columns that it uses. Overwrites both."""
     genes, own = result.model.genes, working_scale(dataset)
     scale = own if stated in (None, dataset.scale) else stated or own
     if result.pipeline.panel_only:
         floor = panel_floor(dataset, result.model.samples)
-        return panel_values(new[:, genes], scale, floor), panel_values(trained[:, genes], own, floor)
-    normalise = normalises(dataset, result.pipeline)
-    shared = trained[:_CALIBRATION_SAMPLES, found]
+        new, trained = panel_values(new[:, genes], scale, floor), panel_values(trained[:, genes], own, floor)
+        return new, trained, np.arange(len(genes))
+    normalise, as_read = normalises(dataset, result.pipeline), trained[:_CALIBRATION_SAMPLES].copy()
+    usual = _SHARE_FOR_WHOLE_ARRAY_MODELS * np.sum(~np.isnan(trained), axis=1).min()
     trained = array_values(trained, own, normalise)
     new[:, found] = array_values(np.ascontiguousarray(new[:, found]), scale, normalise)
-    if not found.all() and needs_whole_array(dataset, result.pipeline):
-        # Fewer genes give a sample another mean and library size; training samples show by how much.
-        partial, whole = array_values(shared, own, normalise), trained[:_CALIBRATION_SAMPLES, found]
-        slope = np.nanstd(whole) / (np.nanstd(partial) or 1)
-        new = (new - np.nanmean(partial)) * slope + np.nanmean(whole)
-    return new[:, genes], trained[:, genes]
+    for sample in new if needs_whole_array(dataset, result.pipeline) else ():
+        measured = ~np.isnan(sample)
+        if measured.any() and (measured.sum() < usual or not found.all()):
+            # Fewer genes give a sample another mean and library size; training samples show by how much.
+            partial = array_values(np.ascontiguousarray(as_read[:, measured]), own, normalise)
+            whole = trained[:_CALIBRATION_SAMPLES, measured]
+            slope = np.nanstd(whole) / (np.nanstd(partial) or 1)
+            sample[:] = (sample - np.nanmean(partial)) * slope + np.nanmean(whole)
+    return new, trained, genes
 
 
 def _probabilities(dataset: Dataset, result: Result, new: Floats, notes: list[str], progress: Progress) -> Floats:
@@ -151,75 +188,11 @@ def _probabilities(dataset: Dataset, result: Result, new: Floats, notes: list[st
     return probabilities
 
 
-def _flags(missing: Mask, unlike: Mask, seen: Mask) -> tuple[str, ...]:
+def _flags(warnings: dict[str, Mask], missing: Mask) -> tuple[str, ...]:
     flags = []
-    for gaps, far, repeated in zip(missing.sum(axis=1).tolist(), unlike, seen, strict=True):
-        reasons = {
-            "Unlike any training sample, so treat its call with care.": far,
-            "Was used in training, so its call is no test.": repeated,
-            f"No value for {gaps} of the model's {missing.shape[1]} genes; the training mean stood in.": gaps,
-        }
-        flags.append(" ".join(reason for reason, applies in reasons.items() if applies))
+    for sample, gaps in enumerate(missing.sum(axis=1).tolist()):
+        reasons = [warning for warning, applies in warnings.items() if applies[sample]]
+        if gaps:
+            reasons.append(f"No value for {gaps} of the model's {missing.shape[1]} genes; the training mean stood in.")
+        flags.append(" ".join(reasons))
     return tuple(flags)
-
-
-def _given_classes(dataset: Dataset, study: Study, rows: Ints, class_column: str | None, notes: list[str]) -> Ints:
-    """Each sample's class by the model's names, or by those that the user renamed or merged into them."""
-    as_read = dataset.study.columns.get(dataset.class_column)
-    pairs = Counter(
-        zip((as_read[row] for row in dataset.sample_index), dataset.y.tolist(), strict=True) if as_read else ()
-    )
-    number = {label.casefold(): k for (label, k), _ in reversed(pairs.most_common()) if label}
-    number |= {name.casefold(): k for k, name in enumerate(dataset.classes)}
-    number |= {name: k for k, name in enumerate(dataset.classes)}
-
-    def numbered(column: str) -> Ints:
-        labels = (study.columns[column][row] for row in rows)
-        return np.array([number.get(label, number.get(label.casefold(), -1)) for label in labels])
-
-    named = {column.casefold(): column for column in study.columns} | {column: column for column in study.columns}
-    wanted = class_column or dataset.class_column
-    column = named.get(wanted) or named.get(wanted.casefold())
-    if column is None and class_column:
-        raise InputError(f"The new samples have no column “{class_column}”. They have: {listed(list(study.columns))}.")
-    if column is None:
-        # Codes such as 0 and 1 could be anything, so only words may point to an unnamed class column.
-        if any(len(name) < 2 or name.isdigit() for name in dataset.classes):
-            return np.full(len(rows), -1)
-        column = max(study.columns, key=lambda each: np.sum(numbered(each) >= 0), default=None)
-        if column is None or not np.any(numbered(column) >= 0):
-            return np.full(len(rows), -1)
-        notes.append(f"The known classes were taken from the column “{column}”.")
-    y = numbered(column)
-    if unknown := sorted({study.columns[column][row] for row in rows[y < 0]} - {""}):
-        notes.append(f"The model knows no class {listed(unknown)}; those samples are predicted but not scored.")
-    return y
-
-
-def _external_validation(
-    dataset: Dataset,
-    result: Result,
-    study: Study,
-    rows: Ints,
-    class_column: str | None,
-    probabilities: Floats,
-    seen: Mask,
-    notes: list[str],
-) -> tuple[Ints, dict[str, Estimate]]:
-    y = _given_classes(dataset, study, rows, class_column, notes)
-    if not np.any(y >= 0):
-        return y, {}
-    patients = np.unique(np.array(design_study(study, StudySpec()).patients), return_inverse=True)[1]
-    familiar = np.isin(patients, patients[seen])[rows] & (y >= 0)
-    if familiar.any():
-        notes.append(
-            f"Not scored, as they or their patient were in training: {counted(int(familiar.sum()), 'sample')}."
-        )
-        y = np.where(familiar, -1, y)
-    scored = np.flatnonzero(y >= 0)
-    if len(np.unique(y[scored])) < 2:
-        notes.append("An external validation needs new samples of at least two known classes.")
-        return y, {}
-    zeros = np.zeros_like(scored)
-    predictions = Predictions(sample=scored, repeat=zeros, fold=zeros, probabilities=probabilities[scored])
-    return y, Scorer(y, patients[rows], scored, result.recipe.seed, cross_validated=False).metrics(predictions)

@@ -44,13 +44,19 @@ class Matching:
 
 def match_genes(dataset: Dataset, study: Study) -> Matching:
     """By ID, then by symbol, whatever its case."""
-    by_id = {gene: [column] for column, gene in enumerate(study.genes)}
+    by_id = {gene: column for column, gene in enumerate(study.genes)}
+    symbols = [dataset.study.symbols[column].casefold() for column in dataset.gene_index.tolist()]
+    new_symbols = [symbol.casefold() for symbol in study.symbols]
+    pairs = [(own, new_symbols[by_id[gene]]) for gene, own in zip(dataset.genes, symbols, strict=True) if gene in by_id]
+    agree = [own == new for own, new in pairs if own and new]
+    # Many platforms number their probes from 1, so equal IDs need not be one gene.
+    trust_ids = 2 * sum(agree) >= len(agree)
     by_symbol = defaultdict(list)
-    for column, (gene, symbol) in enumerate(zip(study.genes, study.symbols, strict=True)):
-        for name in {gene.casefold(), symbol.casefold()}:
+    for column, (gene, symbol) in enumerate(zip(study.genes, new_symbols, strict=True)):
+        for name in {gene.casefold() * trust_ids, symbol} - {""}:
             by_symbol[name].append(column)
     columns = [
-        by_id.get(gene) or by_symbol.get(dataset.symbol(index).casefold(), [])
-        for index, gene in enumerate(dataset.genes)
+        [by_id[gene]] if trust_ids and gene in by_id else by_symbol.get(symbol or gene.casefold(), [])
+        for gene, symbol in zip(dataset.genes, symbols, strict=True)
     ]
     return Matching(dataset, study, columns)

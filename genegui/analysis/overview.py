@@ -8,7 +8,7 @@ from genegui.analysis.cautions import examine
 from genegui.analysis.fitting import Fold, prepare
 from genegui.analysis.recipe import Pipeline
 from genegui.analysis.result import Caution
-from genegui.analysis.similarity import distances, sample_gram
+from genegui.analysis.similarity import dataset_geometry, distances
 from genegui.analysis.values import expression
 from genegui.analysis.workers import tame_libraries
 from genegui.arrays import Floats, Ints
@@ -47,7 +47,7 @@ def overview(dataset: Dataset, progress: Progress = silent) -> Overview:
     tame_libraries()
     logged = expression(dataset)
     progress(0.2, "Mapping the samples")
-    gram, _ = sample_gram(dataset, logged)
+    gram = dataset_geometry(dataset, logged).gram
     variances, vectors = np.linalg.eigh(gram)
     variances, vectors = np.maximum(variances[::-1], 0), vectors[:, :-3:-1]
     vectors = vectors * np.sign(vectors[np.abs(vectors).argmax(axis=0), [0, 1]])

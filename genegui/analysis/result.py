@@ -68,6 +68,7 @@ class Caution:
     kind: Literal["batch", "duplicates", "artefact", "few-samples"]
     text: str
     blocks_reliable: bool = False
+    rival: float = 0.0  # The balanced accuracy of the batch alone, which a reliable panel must beat.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -160,7 +160,7 @@ def _analyse(
             others = []
         pipeline, panels = candidates[chosen], validated.panels
         if few_splits and panels:
-            panels = _panels_within(engine, pipeline, plan.final, part(progress, middle, 0.95))
+            panels = _panels_within(engine, pipeline, plan.final, part(progress, middle, 0.95)) or panels
         model, adjustments, _ = engine.final_model(pipeline, plan.final, part(progress, 0.95, 0.98))
 
     progress(0.98, "Gathering the evidence")
@@ -197,6 +197,8 @@ def _panels_within(engine: Engine, pipeline: Pipeline, rows: Ints, progress: Pro
     y = engine.dataset.y[rows]
     inner = k_fold(y, engine.groups[rows], 10, generator(engine.seed, "pick rates"))
     splits = [Split(rows[s.train], rows[s.test], 1, s.fold) for s in inner if np.isin(y, y[s.train]).all()]
+    if not splits:
+        return ()
     return engine.validate([pipeline], splits, progress, "Seeing how often each gene is picked")[0].panels
 
 

@@ -1,20 +1,42 @@
 """How alike the samples are, without looking at their labels."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
 from genegui.arrays import Floats, Ints
 from genegui.data.dataset import Dataset
 from genegui.methods.transform import FEWEST_GENES_IN_AN_ARRAY
 
-_GENES_AT_ONCE = 2048
-_LARGEST_CLIQUE = 10
-_GAP = 0.75  # Copies are nearer to each other than this share of the distance to anyone else.
+FEWEST_GENES_TO_COMPARE = 10  # Fewer values lie close together by chance.
 
-_grams: WeakKeyDictionary[Dataset, tuple[Floats, Floats]] = WeakKeyDictionary()
+_GENES_AT_ONCE = 2048
+_SMALL_CLIQUE = 10
+# The tightness below which a clique is taken for copies of one specimen:
+_SMALL_GAP = 0.75
+_LARGE_GAP = 0.4  # a large one, which could be a subtype or a batch;
+_REPLICATED_GAP = 0.92  # and any small one, in a study that mostly consists of such cliques.
+_FEWEST_REPLICATED = 4
+
+
+@dataclass(frozen=True)
+class Geometry:
+    gram: Floats  # The samples' dot products over centred genes.
+    offset: Floats  # Each sample's mean distance above the genes' means.
+    genes: int
+
+
+@dataclass(frozen=True)
+class Clique:
+    """Samples that are all nearer to each other than to any other."""
+
+    members: Ints
+    tightness: float  # The distance to the furthest member over that to the nearest outsider.
+
+
+_known: WeakKeyDictionary[Dataset, Geometry] = WeakKeyDictionary()
 
 
 def centred_blocks(values: Floats) -> Iterator[Floats]:
@@ -28,14 +50,18 @@ def centred_blocks(values: Floats) -> Iterator[Floats]:
         yield block
 
 
-def sample_gram(dataset: Dataset, logged: Floats) -> tuple[Floats, Floats]:
-    """The samples' dot products over centred genes, and each one's mean offset. Kept while the dataset lives."""
-    if (known := _grams.get(dataset)) is None:
-        gram, offset = np.zeros((len(logged), len(logged))), np.zeros(len(logged))
-        for block in centred_blocks(logged):
-            gram += block @ block.T
-            offset += block.sum(axis=1)
-        known = _grams[dataset] = gram, offset / logged.shape[1]
+def geometry(logged: Floats) -> Geometry:
+    gram, offset = np.zeros((len(logged), len(logged))), np.zeros(len(logged))
+    for block in centred_blocks(logged):
+        gram += block @ block.T
+        offset += block.sum(axis=1)
+    return Geometry(gram, offset / logged.shape[1], logged.shape[1])
+
+
+def dataset_geometry(dataset: Dataset, logged: Floats) -> Geometry:
+    """Kept while the dataset lives, as the Classes pane, each run and the report all need it."""
+    if (known := _known.get(dataset)) is None:
+        known = _known[dataset] = geometry(logged)
     return known
 
 
@@ -43,31 +69,43 @@ def distances(gram: Floats) -> Floats:
     return np.sqrt(np.maximum(gram.diagonal()[:, None] + gram.diagonal() - 2 * gram, 0))
 
 
-def near_duplicates(dataset: Dataset, logged: Floats) -> list[Ints]:
-    """Small sets of samples that are all much closer to each other than to any other sample."""
-    samples, genes = logged.shape
-    if genes < 10:
-        return []  # So few values coincide by chance.
-    gram, offset = sample_gram(dataset, logged)
-    if genes >= FEWEST_GENES_IN_AN_ARRAY:
-        gram = gram - genes * np.outer(offset, offset)  # A brighter copy is still a copy.
-    distance = distances(gram)
-    distance += 1e-6 * distance.max()  # Rounding must not make one exact copy look nearer than another.
-    np.fill_diagonal(distance, -1)
-    nearest = distance.argsort(axis=1, kind="stable")[:, : min(_LARGEST_CLIQUE, samples // 2) + 1]
+def strictness(genes: int) -> float:
+    """What to multiply a gap by, as distances scatter more with few genes."""
+    return min(1.0, (genes / FEWEST_GENES_IN_AN_ARRAY) ** 0.5)
+
+
+def near_duplicates(samples: Geometry) -> list[Clique]:
+    """Cliques that look like copies of one specimen, smallest first. One may lie inside another."""
+    if samples.genes < FEWEST_GENES_TO_COMPARE:
+        return []
+    # A brighter copy is still a copy.
+    distance = distances(samples.gram - samples.genes * np.outer(samples.offset, samples.offset))
+    cliques = _cliques(distance, _REPLICATED_GAP * strictness(samples.genes))
+    small = [clique.members for clique in cliques if len(clique.members) <= _SMALL_CLIQUE]
+    replicated = len(small) >= _FEWEST_REPLICATED and 2 * len(np.unique(np.concatenate(small))) > len(distance)
+    small_gap = _REPLICATED_GAP if replicated else _SMALL_GAP
+    return [
+        clique
+        for clique in cliques
+        if clique.tightness
+        < (small_gap if len(clique.members) <= _SMALL_CLIQUE else _LARGE_GAP) * strictness(samples.genes)
+    ]
+
+
+def _cliques(distance: Floats, loosest: float) -> list[Clique]:
+    distance = distance + (1e-6 * distance.max() or 1)  # Rounding must not make one exact copy look the nearer.
+    np.fill_diagonal(distance, 0)
+    nearest = distance.argsort(axis=1, kind="stable")[:, : len(distance) - 1]
     steps = np.take_along_axis(distance, nearest, axis=1)
-    gap = _GAP * min(1, np.sqrt(genes / FEWEST_GENES_IN_AN_ARRAY))  # Distances scatter more with few genes.
-    close = np.zeros((samples, samples), dtype=bool)
-    for sample, jumps in enumerate(steps[:, 1:-1] < gap * steps[:, 2:]):
-        if jumps.any():
-            close[sample, nearest[sample, : jumps.argmax() + 2]] = True
-    count, clique = connected_components(close & close.T, directed=False)
-    return [members for members in (np.flatnonzero(clique == c) for c in range(count)) if len(members) > 1]
+    ratios = steps[:, 1:-1] / steps[:, 2:]
+    nominated: dict[bytes, list[float]] = {}
+    for sample, place in zip(*np.nonzero(ratios < (1 + loosest) / 2), strict=True):
+        nominated.setdefault(np.sort(nearest[sample, : place + 2]).tobytes(), []).append(ratios[sample, place])
+    found = [(np.frombuffer(members, np.int64), each) for members, each in nominated.items()]
+    cliques = [Clique(members, float(np.mean(each))) for members, each in found if len(each) == len(members)]
+    return sorted((clique for clique in cliques if clique.tightness < loosest), key=lambda c: len(c.members))
 
 
-def joined(patients: Ints, cliques: list[Ints]) -> Ints:
-    """The patients' numbers, merged wherever a clique spans several."""
-    groups = patients.copy()
-    for members in cliques:
-        groups[np.isin(groups, groups[members])] = groups[members].min()
-    return groups
+def joined(groups: Ints, members: Ints) -> Ints:
+    """The groups, with all those of these samples made one."""
+    return np.where(np.isin(groups, groups[members]), groups[members].min(), groups)

@@ -1,14 +1,22 @@
 """The result in plain words."""
 
-from collections.abc import Sequence
-
-from genegui.analysis.result import Caution, Estimate, Level, PermutationTest, Result, Verdict
+from genegui.analysis.result import Level, Result, Verdict
 from genegui.analysis.rounding import percent
 
 SIGNIFICANCE = 0.05
 MARGIN = 0.1  # How far above chance a reliable interval must start.
 FEWEST_SHUFFLES = 19  # With fewer, p cannot reach 0.05.
 
+
+_MEASURE_TOGETHER = "Measure samples of every group together, in the same way, before you rely on these genes."
+_OTHER_REASONS = {
+    "batch": ("Weak: the groups differ, but the batches could be the reason", _MEASURE_TOGETHER),
+    "artefact": ("Weak: the groups differ, but how they were measured could be the reason", _MEASURE_TOGETHER),
+    "duplicates": (
+        "Weak: the groups differ, but many samples look like copies of one specimen",
+        "Test the panel on independent specimens before you rely on these genes.",
+    ),
+}
 
 PENDING = Verdict(level="unknown", headline="", explanation="", advice="")
 
@@ -28,7 +36,9 @@ def judge(result: Result, classes: int, testable: bool) -> Verdict:
             f" Of {len(test.shuffled)} runs on shuffled labels, {as_good or 'none'} did as well "
             f"(p = {test.p_value:.2g})."
         )
-    level, headline, advice = _ruling(score, chance, test, result.cautions, testable)
+        if result.recipe.validation.scheme not in ("k-fold", "leave-one-out"):
+            explanation += " That test cross-validates on all samples."
+    level, headline, advice = _ruling(result, chance, testable)
     if result.edited:
         return Verdict(
             level="unknown",
@@ -39,9 +49,8 @@ def judge(result: Result, classes: int, testable: bool) -> Verdict:
     return Verdict(level=level, headline=headline, explanation=explanation, advice=advice)
 
 
-def _ruling(
-    score: Estimate, chance: float, test: PermutationTest | None, cautions: Sequence[Caution], testable: bool
-) -> tuple[Level, str, str]:
+def _ruling(result: Result, chance: float, testable: bool) -> tuple[Level, str, str]:
+    score, test = result.metrics["balanced_accuracy"], result.permutation
     if not testable:
         return (
             "unknown",
@@ -61,12 +70,16 @@ def _ruling(
             "Do not take these genes to the bench. Check the labels, or collect more samples; trying "
             "method after method until one looks good will only find luck.",
         )
-    if any(caution.blocks_reliable for caution in cautions):
+    if score.value <= chance:
         return (
             "weak",
-            "Weak: the groups differ, but the batches could be the reason",
-            "Measure samples of every group together in one batch before you rely on these genes.",
+            "Weak: the groups differ, but the panel failed on the held-out samples",
+            "Do not rely on this panel. Find out how the held-out samples differ from the others.",
         )
+    across_batches = result.recipe.validation.scheme == "leave-one-batch-out"
+    for caution in result.cautions:
+        if caution.blocks_reliable or (score.low < caution.rival and not across_batches):
+            return ("weak", *_OTHER_REASONS[caution.kind])
     if score.low < chance + MARGIN:
         return (
             "weak",

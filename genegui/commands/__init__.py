@@ -94,6 +94,10 @@ def predict(options: Namespace) -> None:
     from genegui.analysis.apply import WholeArrayNeeded, apply_model, read_new_samples
 
     project = load_project(options.project)
+    if (options.out / "analysis.genegui").exists():
+        raise InputError(
+            f"“{options.out}” holds a run's results, which would be overwritten. Give --out another folder."
+        )
     if not project.runs:
         raise InputError(f"“{options.project.name}” holds no result. Open it, train, and save it again.")
     saved = project.runs[-1 if project.current is None else project.current]
@@ -109,6 +113,8 @@ def predict(options: Namespace) -> None:
     if np.any(application.y >= 0):
         tables.write_application_summary(dataset, result, application, out / "summary.json")
         _report(options, saved, project.recipes_tried, application)
+    else:
+        _point_out_stale(out / "summary.json", out / "report.pdf")
     if score := application.metrics.get("balanced_accuracy"):
         print(f"Balanced accuracy {score.value:.1%} (95% interval {score.low:.1%} to {score.high:.1%}).")
     _print_notes(*application.notes)
@@ -146,8 +152,12 @@ def _report(options: Namespace, finished: Run, recipes_tried: int, application: 
         from genegui.export.report import write_report
 
         write_report(finished, path, recipes_tried=recipes_tried, page=options.page, application=application)
-    elif path.exists():
-        _print_notes(f"“{path}” is from an earlier run, and was left as it was.")
+    else:
+        _point_out_stale(path)
+
+
+def _point_out_stale(*paths: Path) -> None:
+    _print_notes(*(f"“{path}” is from an earlier run, and was left as it was." for path in paths if path.exists()))
 
 
 def _print_notes(*notes: str) -> None:

@@ -70,6 +70,12 @@ PATIENT_NAMES = Names(
     qualified_keys="case pt",
 )
 BATCH_NAMES = Names(BATCH_WORDS, f"{_ID_WORDS} sequencing processing scan lot")
+HANDLING_NAMES = Names(
+    f"{BATCH_WORDS} plate run lane flowcell chip slide date site center centre lab laboratory hospital institution "
+    "study dataset platform instrument operator",
+    f"{_ID_WORDS} sequencing processing scan lot source collection extraction hybridization hybridisation model",
+)
+"""Columns that say how or where a sample was measured."""
 SPLIT_NAMES = Names(SPLIT_WORDS, "data train test")
 SAMPLE_FIELDS = Names(
     f"{PATIENT_WORDS} {BATCH_WORDS} {SPLIT_WORDS} {CLASS_WORDS} {NUISANCE_WORDS} {_OTHER_SAMPLE_WORDS} "

@@ -12,6 +12,7 @@ from tests.recipes import quick
 from tests.studies import simulate
 
 NEW = np.arange(60) % 3 == 0
+JITTER = np.random.default_rng(1).normal(0, 0.3, (60, 400))
 
 
 def trained(scale="raw", **pipeline):
@@ -119,3 +120,45 @@ def test_a_refit_that_differs_from_the_stored_model_is_reported():
     dataset, result, new = trained(classifier=Choice("knn-ensemble"))
     stale = replace(result, model=replace(result.model, fitted=1 - result.model.fitted))
     assert "no longer gives" in apply_model(dataset, stale, new).notes[0]
+
+
+@pytest.mark.parametrize("change", [np.round, lambda values: values * 3, lambda values: values * 2**JITTER])
+def test_remeasured_training_samples_are_no_external_validation(change):
+    dataset, result, _ = trained()
+    application = apply_model(dataset, result, replace(dataset.study, values=change(dataset.study.values)))
+    assert (application.y >= 0).tolist() == NEW.tolist()
+
+
+def test_copies_of_new_samples_do_not_narrow_the_interval():
+    dataset, result, new = trained()
+    few, copies = (apply_model(dataset, result, cut(new, [0, 1, 18, 19] * times)) for times in (1, 10))
+    assert copies.metrics["accuracy"] == few.metrics["accuracy"]
+
+
+def test_equal_ids_are_not_trusted_when_their_symbols_disagree():
+    dataset, result, new = trained()
+    renumbered = replace(cut(new, genes=np.arange(400)[::-1]), genes=new.genes)
+    application = apply_model(dataset, result, renumbered)
+    np.testing.assert_allclose(application.probabilities, result.predictions.probabilities, atol=1e-9)
+
+
+def test_a_few_samples_on_another_scale_are_flagged():
+    dataset, result, new = trained("log")
+    values = new.values.copy()
+    values[:3] = 2 ** values[:3]
+    flags = apply_model(dataset, result, replace(new, values=values)).flags
+    assert ["another scale" in flag for flag in flags] == [True] * 3 + [False] * 17
+
+
+def test_empty_cells_count_as_missing_genes():
+    dataset, result, new = trained()
+    in_panel = np.isin(np.arange(400), result.model.genes)
+    with pytest.raises(WholeArrayNeeded):
+        apply_model(dataset, result, replace(new, values=np.where(in_panel, new.values, np.nan)))
+    with pytest.raises(InputError, match="most of the panel"):
+        apply_model(dataset, result, replace(new, values=np.where(in_panel, np.nan, new.values)))
+    values = new.values.copy()
+    values[0, in_panel] = np.nan
+    application = apply_model(dataset, result, replace(new, values=values))
+    assert application.y[0] == -1
+    assert "too few measured values" in application.flags[0]

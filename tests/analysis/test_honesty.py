@@ -144,3 +144,56 @@ def test_an_edited_panel_is_not_validated():
     assert "Not validated" in edited.verdict.headline
     assert edited.model.genes[1] == edited.panel[1].index == 49
     assert edited.model.formula != result.model.formula
+
+
+@pytest.mark.parametrize(
+    ("specimens", "layers"),
+    [(12, [(2, 0.3), (2, 0.05)]), (6, [(12, 0.1)]), (16, [(4, 1.2)])],
+    ids=["nested", "many copies", "loose replicates"],
+)
+def test_unnamed_replicates_stay_together(specimens, layers):
+    rng = np.random.default_rng(0)
+    values, specimen = rng.normal(size=(specimens, 1000)), np.arange(specimens)
+    for copies, jitter in layers:
+        values, specimen = np.repeat(values, copies, axis=0), np.repeat(specimen, copies)
+        values += rng.normal(0, jitter, values.shape)
+    groups = run.analyse(dataset_of(values, specimen % 2), quick()).groups
+    assert np.unique(groups, return_inverse=True)[1].tolist() == specimen.tolist()
+
+
+def verdict_of(study, **validation):
+    return run.run_recipe(study, quick(permutations=19, **validation)).verdict
+
+
+def test_one_specimen_in_each_class_is_not_reliable():
+    rng, y = np.random.default_rng(0), np.arange(20) % 2
+    values = rng.normal(size=(2, 300))[y] + rng.normal(0, 0.1, (20, 300))
+    assert "copies of one specimen" in verdict_of(dataset_of(values, y)).headline
+
+
+@pytest.mark.parametrize(("column", "level"), [("Plate", "weak"), ("scan date", "weak"), ("tumour site", "reliable")])
+def test_a_column_that_is_a_batch_by_another_name_holds_back_the_verdict(column, level):
+    study = simulate(genes=50)
+    columns = {column: tuple(str(k) for k in study.y)}
+    assert verdict_of(replace(study, study=replace(study.study, columns=columns))).level == level
+
+
+def test_a_panel_must_beat_the_batch_alone():
+    y = np.arange(300) % 2
+    batch = y ^ (np.arange(300) < 78)
+    values = np.random.default_rng(0).normal(size=(300, 20)) + 2 * batch[:, None] * (np.arange(20) % 2 - 0.5)
+    assert "batches could be" in verdict_of(dataset_of(values, y, batches=tuple(map(str, batch)))).headline
+
+
+def test_brightness_holds_back_the_verdict_but_many_raised_markers_do_not():
+    study = simulate(genes=100, effect=0)
+    assert "were measured" in verdict_of(dataset_of(study.values() + study.y[:, None], study.y)).headline
+    raised = study.values() + 3 * study.y[:, None] * (np.arange(100) < 15)
+    assert verdict_of(dataset_of(raised, study.y)).level == "reliable"
+
+
+def test_a_panel_that_fails_on_the_studys_own_test_samples_says_so():
+    held_out = np.arange(60) % 6 == 0
+    study = simulate((30, 30), genes=50)
+    flipped = dataset_of(study.values(), study.y ^ held_out, held_out=held_out)
+    assert "failed on the held-out" in verdict_of(flipped, scheme="study-split").headline

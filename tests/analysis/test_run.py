@@ -118,3 +118,8 @@ def test_recipes_in_words():
     assert recipe_name(quick(genes=8)) == "Recommended, up to 8 genes"
     changed = replace(chisig.pipeline, classifier=Choice("svm", {"kernel": "puk"}))
     assert recipe_name(replace(chisig, pipeline=changed)) == "ChiSIG + SMOTE + SVM (kernel puk)"
+
+
+def test_a_hold_out_that_leaves_one_training_patient_in_each_class_still_answers():
+    result = run.analyse(simulate((4, 4), patients=np.arange(8) // 2), quick(scheme="hold-out"))
+    assert (len(result.model.samples), result.stability) == (4, None)
