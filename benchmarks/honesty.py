@@ -16,7 +16,7 @@ from tests.studies import dataset_of
 
 GENES, BLOCK, MARKERS, FRESH = 1000, 20, 15, 5000
 SIZES = (12, 20, 40, 60, 100)
-EFFECTS = {"none": 0.0, "weak": 0.7, "strong": 1.5}
+EFFECTS = {"none": 0.0, "weak": 0.7, "strong": 1.5, "just strong": 1.1}
 STUDIES_IN_A_CELL = range(25, 50)  # Numbers 0 to 24 were used to set the intervals' width.
 
 
@@ -66,7 +66,7 @@ def one_study(case):
 
 
 def calibration(pool):
-    cells = product(SIZES, (2, 4), (1, 4), EFFECTS, STUDIES_IN_A_CELL)
+    cells = product(SIZES, (2, 4), (1, 4), ("none", "weak", "strong"), STUDIES_IN_A_CELL)
     studies = pd.DataFrame(pool.map(one_study, [(*cell, cell[3] == "none") for cell in cells], chunksize=10))
     studies["covered"] = (studies.low <= studies.truth) & (studies.truth <= studies.high)
     rows = [
@@ -89,7 +89,7 @@ def calibration(pool):
 
 
 def power(pool):
-    studies = pd.DataFrame(pool.map(one_study, [(60, 2, 1, "strong", 100 + n, True) for n in range(210)]))
+    studies = pd.DataFrame(pool.map(one_study, [(60, 2, 1, "just strong", n, True) for n in range(260)]))
     strong = studies[studies.truth >= 0.9]
     print(
         f"\n30 v 30, {len(strong)} studies with truth 0.9 or more (mean {strong.truth.mean():.3f}): reliable in "

@@ -5,10 +5,13 @@ from typing import Any, Self
 import numpy as np
 
 from genegui.arrays import Floats, Ints
+from genegui.methods.dealing import deal_folds
 from genegui.methods.formula import Formula, pairwise_probabilities
+from genegui.methods.whole_array import principal_axes
 
 _WIDEST_HIDDEN_LAYER = 500
 _MOST_WEIGHTS_FOR_NEWTON = 300
+_WIDE = 1000
 
 
 class Logistic:
@@ -19,11 +22,18 @@ class Logistic:
         from sklearn.linear_model import LogisticRegression
 
         sizes = np.bincount(y)
-        solver = "newton-cholesky" if X.shape[1] * len(sizes) <= _MOST_WEIGHTS_FOR_NEWTON else "newton-cg"
+        # The penalty keeps the weights within the samples' span, so a wide problem shrinks without loss.
+        axes = principal_axes(X, len(X))[0] if X.shape[1] > max(len(X), _WIDE) else None
+        inputs = X if axes is None else X @ axes.T
+        solver = "newton-cholesky" if inputs.shape[1] * len(sizes) <= _MOST_WEIGHTS_FOR_NEWTON else "newton-cg"
         model = LogisticRegression(C=self.cost, solver=solver)
-        model.fit(X, y, sample_weight=len(y) / len(sizes) / sizes[y])
+        model.fit(inputs, y, sample_weight=len(y) / len(sizes) / sizes[y])
         self.formula_ = Formula(
-            weights=model.coef_, intercepts=model.intercept_, fill=X.mean(axis=0), pairwise=False, classes=len(sizes)
+            weights=model.coef_ if axes is None else model.coef_ @ axes,
+            intercepts=model.intercept_,
+            fill=X.mean(axis=0),
+            pairwise=False,
+            classes=len(sizes),
         )
         return self
 
@@ -106,8 +116,6 @@ class Stack(Vote):
 
     def fit(self, X: Floats, y: Ints) -> Self:
         from sklearn.linear_model import LogisticRegression
-
-        from genegui.methods.dealing import deal_folds
 
         fold = deal_folds(y, np.arange(len(y)), 5, np.random.default_rng(0))
         fold[np.bincount(y)[y] == 1] = -1  # A lone sample must stay in training, for its class to be learned.

@@ -135,6 +135,13 @@ def test_classifiers_agree_with_scikit_learn(sizes):
     np.testing.assert_array_equal(voted[majority], calls[1, majority])
 
 
+def test_logistic_regression_on_a_whole_array_is_scikit_learns():
+    study = simulate((8, 12, 20), genes=1500)
+    X = scale(study.values())
+    reference = LogisticRegression(C=0.1, class_weight="balanced", tol=1e-8).fit(X, study.y)
+    np.testing.assert_allclose(Logistic(0.1).fit(X, study.y).formula_.weights, reference.coef_, atol=1e-4)
+
+
 def test_puk_is_the_pearson_vii_kernel():
     study = simulate(genes=5, effect=1)
     X, y = scale(study.values()), study.y
