@@ -99,7 +99,7 @@ def _add_study(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--patient-column", metavar="C", help='"" for none')
     group.add_argument("--batch-column", metavar="C", help='"" for none')
     group.add_argument("--split-column", metavar="C", help="validate on the study's own train/test split")
-    group.add_argument("--no-log", dest="take_logs", action="store_const", const=False, help="keep raw values as read")
+    group.add_argument("--no-log", dest="take_logs", action="store_const", const=False, help="keep values as read")
     group.add_argument("--keep-control-probes", action="store_const", const=True)
 
 

@@ -14,8 +14,8 @@ _levels: WeakKeyDictionary[Dataset, Floats] = WeakKeyDictionary()
 
 
 def working_scale(dataset: Dataset) -> Scale:
-    """Raw values that the user wants left as read are treated as if they were logged already."""
-    return "log" if dataset.scale == "raw" and not dataset.take_logs else dataset.scale
+    """Values that the user wants left as read are treated as if they were logged already."""
+    return dataset.scale if dataset.take_logs else "log"
 
 
 def normalises(dataset: Dataset, pipeline: Pipeline) -> bool:

@@ -27,7 +27,7 @@ class StudySpec:
 
     layout: Layout = Layout()
     scale: Scale | None = None
-    take_logs: bool = True  # False analyses raw values as read, as the first paper does.
+    take_logs: bool = True  # False analyses values as read, as the first paper does.
     keep_control_probes: bool = False
     class_column: str | None = None
     positive_class: str | None = None

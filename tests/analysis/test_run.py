@@ -48,6 +48,12 @@ def test_an_impossible_analysis_gets_a_reason(study, scheme, message):
         run.analyse(study, quick(scheme=scheme))
 
 
+@pytest.mark.parametrize("scale", ["raw", "counts"])
+def test_values_are_used_as_read_when_logs_are_turned_off(scale):
+    study = replace(simulate(scale=scale), take_logs=False)
+    np.testing.assert_array_equal(fitting.prepare(study, quick("chisig").pipeline).values, study.values())
+
+
 def test_adjustments_are_counted_in_the_notes():
     result = run.analyse(simulate((8, 9), effect=9), quick(folds=10, oversampler=Choice("borderline-1")))
     assert "9 folds were used instead of 10" in result.notes[0]
