@@ -36,11 +36,6 @@ class PlatformChoice(InputError):
         self.platforms = platforms
 
 
-def is_accession(text: str) -> bool:
-    """Whether the text is a series or data set accession, or the address of its page."""
-    return bool(_ACCESSION.fullmatch(text.strip()))
-
-
 def cache_folder() -> Path:
     return platformdirs.user_cache_path("GeneGUI", appauthor=False) / "geo"
 

@@ -146,7 +146,6 @@ def test_a_cache_that_cannot_be_written_is_explained(server, fetch, write):
 
 @pytest.mark.parametrize("text", ["", "GSM1", "GSE", "../GSE1", "GSE1; x"])
 def test_only_accessions_are_requested(server, fetch, text):
-    assert not geo.is_accession(text)
     with pytest.raises(InputError, match="is not the accession"):
         fetch(text)
     assert server.requests == []
