@@ -7,7 +7,7 @@ import numpy as np
 
 from genegui.analysis.presets import METRICS, PRESETS
 from genegui.analysis.recipe import Recipe
-from genegui.analysis.result import Estimate, Model, Result
+from genegui.analysis.result import Application, Estimate, Model, Result
 from genegui.data.dataset import Dataset
 from genegui.data.study import Study
 from genegui.errors import InputError
@@ -110,6 +110,24 @@ def check_result(dataset: Dataset, result: Result) -> None:
     _check_model(result.model, samples, genes, classes)
     require(len(result.panel) <= len(result.model.genes), "the panel")
     _check_extras(result)
+
+
+def check_application(dataset: Dataset, application: Application) -> None:
+    samples, classes, metrics = len(application.samples), len(dataset.classes), application.metrics
+    require(
+        _numbers(application.probabilities, samples, classes)
+        and _shares(application.probabilities.flat)
+        and application.y.dtype == np.int64
+        and _indices(application.y + 1, classes + 1, samples)
+        and len(application.flags) == samples,
+        "the calls on new samples",
+    )
+    require(_within((match.index for match in application.matches), 0, len(dataset.gene_index) - 1), "the gene match")
+    scored = len(np.unique(application.y[application.y >= 0])) > 1 and "balanced_accuracy" in metrics
+    require(
+        (scored or not metrics) and metrics.keys() <= METRICS.keys() and _estimates(metrics.values()),
+        "the external validation",
+    )
 
 
 def _check_model(model: Model, samples: int, genes: int, classes: int) -> None:

@@ -13,7 +13,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from genegui import __version__
 from genegui.export.files import suffix_among, write_file
-from genegui.export.sheets import write_table
+from genegui.export.sheets import FOR_EXCEL, write_table
 from genegui.figures.application import FONT_FAMILY, ensure_application
 from genegui.figures.figure import Figure
 from genegui.figures.palette import LIGHT
@@ -32,7 +32,7 @@ def export_figure(figure: Figure, path: Path) -> None:
     suffix = suffix_among(path, ".pdf", ".svg", ".png", ".csv", ".xlsx")
     if suffix in (".csv", ".xlsx"):
         note = figure.chart.note
-        write_table(figure.table.assign(note=note) if note else figure.table, path)
+        write_table(figure.table.assign(note=note) if note else figure.table, path, FOR_EXCEL)
     else:
         write_file(path, render_figure(figure, suffix))
 

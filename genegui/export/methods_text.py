@@ -7,6 +7,7 @@ import numpy as np
 from genegui import __version__
 from genegui.analysis.describe import values_phrase
 from genegui.analysis.result import Result
+from genegui.analysis.rounding import decimal
 from genegui.analysis.scoring import WORTH_IN_CROSS_VALIDATION
 from genegui.analysis.values import working_scale
 from genegui.data.dataset import Dataset
@@ -159,7 +160,7 @@ def _final_model(result: Result, references: _References) -> list[str]:
     sentences = [f"{fitted} and {'needs all' if caveats.uses_all_genes(result) else 'uses'} {genes}."]
     if result.stability is not None:
         cited = references.cite(citations.NOGUEIRA)
-        sentences.append(f"The stability of the selection across folds was {result.stability:.2f}{cited}.")
+        sentences.append(f"The stability of the selection across folds was {decimal(result.stability)}{cited}.")
     return [
         *sentences,
         "Fold changes, single-gene AUCs and q-values (one-way ANOVA, Benjamini–Hochberg) are descriptive, as they "

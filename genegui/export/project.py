@@ -11,13 +11,13 @@ import msgspec
 
 from genegui import __version__
 from genegui.analysis.recipe import Recipe
-from genegui.analysis.result import Result
+from genegui.analysis.result import Application, Result
 from genegui.data.dataset import Dataset
 from genegui.data.spec import StudySpec
 from genegui.data.study import Study
 from genegui.errors import InputError
 from genegui.export.archive import Packer, Unpacker, unpacking
-from genegui.export.consistency import check_dataset, check_draft, check_result, check_study, require
+from genegui.export.consistency import check_application, check_dataset, check_draft, check_result, check_study, require
 from genegui.export.files import replacing
 from genegui.progress import Progress, silent
 
@@ -46,6 +46,7 @@ class Run:
     dataset: Dataset
     result: Result
     versions: dict[str, str] = field(default_factory=_loaded_versions, compare=False)
+    application: Application | None = None  # The latest calls on new samples.
 
 
 @dataclass(frozen=True)
@@ -58,14 +59,20 @@ class Project:
 
     @property
     def recipes_tried(self) -> int:
-        """Each candidate of a Compare counts, and so does a rerun with other labels, folds or seed."""
+        """Each candidate of a Compare counts, and so does a rerun with other samples, labels, folds or seed."""
         return len(
             {
-                (run.spec, run.result.recipe.validation, run.result.recipe.seed, pipeline)
+                (run.spec, _question(run.dataset), run.result.recipe.validation, run.result.recipe.seed, pipeline)
                 for run in self.runs
                 for pipeline in run.result.recipe.candidates
             }
         )
+
+
+def _question(dataset: Dataset) -> object:
+    """What a sample sheet or a second matrix can change, and a gene annotation cannot."""
+    split = None if dataset.held_out is None else dataset.held_out.tobytes()
+    return dataset.samples, dataset.y.tobytes(), dataset.patients.tobytes(), dataset.batches, split
 
 
 class _Version(msgspec.Struct):
@@ -78,6 +85,7 @@ class _StoredRun(msgspec.Struct):
     dataset: dict[str, Any]
     result: dict[str, Any]
     versions: dict[str, str]
+    application: dict[str, Any] | None = None
 
 
 class _Manifest(_Version):
@@ -97,8 +105,8 @@ def save_project(project: Project, path: Path, progress: Progress = silent) -> N
         if study not in studies:
             studies.append(study)
         dataset = {f.name: getattr(run.dataset, f.name) for f in fields(Dataset) if f.name != "study"}
-        result = _spell_non_finite(packer.plain(run.result))
-        runs.append(_StoredRun(studies.index(study), run.spec, packer.plain(dataset), result, run.versions))
+        result, calls = _spell_non_finite(packer.plain((run.result, run.application)))
+        runs.append(_StoredRun(studies.index(study), run.spec, packer.plain(dataset), result, run.versions, calls))
     manifest = _Manifest(
         FORMAT, f"GeneGUI {__version__}", len(studies), project.spec, project.recipe, project.current, runs
     )
@@ -164,5 +172,9 @@ def _read_run(unpacker: Unpacker, stored: _StoredRun, study: Study) -> Run:
     check_dataset(dataset)
     result = unpacker.record(stored.result, Result)
     check_result(dataset, result)
+    application = None if stored.application is None else unpacker.record(stored.application, Application)
+    if application:
+        check_application(dataset, application)
     # The two were saved as a pair, so they stay one even if a later version computes fingerprints otherwise.
-    return Run(stored.spec, dataset, replace(result, dataset_fingerprint=dataset.fingerprint), stored.versions)
+    result = replace(result, dataset_fingerprint=dataset.fingerprint)
+    return Run(stored.spec, dataset, result, stored.versions, application)

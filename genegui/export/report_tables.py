@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple
-from itertools import zip_longest
+from itertools import compress, zip_longest
 from textwrap import shorten
 
 import numpy as np
@@ -19,11 +19,14 @@ from genegui.figures.naming import direction, gene_labels
 _AT_A_GLANCE = 20
 _MOST_ROWS = 500
 _LONGEST_DESCRIPTION = 100
+_STAND_INS = " Stand-ins follow the gene closely, but a panel with one swapped in is not validated."
 _PICKED = "“Picked” is the share of folds that chose the gene."
 
 
 def _capped(columns: Sequence[Column], rows: Sequence[Sequence[str]], rest: str) -> Iterator[Block]:
-    yield Table(columns, rows[:_MOST_ROWS])
+    """A column with nothing in it gives its room to the others."""
+    used = [any(row[number] for row in rows[:_MOST_ROWS]) for number in range(len(columns))]
+    yield Table(list(compress(columns, used)), [list(compress(row, used)) for row in rows[:_MOST_ROWS]])
     if len(rows) > _MOST_ROWS:
         yield Text(f"The first {_MOST_ROWS} of {len(rows):,} are listed; {rest} has them all.", "small")
 
@@ -118,7 +121,8 @@ def genes(dataset: Dataset, result: Result) -> Iterator[Block]:
     yield Text(
         f"{_PICKED} Direction, fold change and AUC compare one group with the rest"
         + "; fold changes are in the log units of the file" * (dataset.scale == "log")
-        + ". Stand-ins follow the gene closely, but a panel with one swapped in is not validated.",
+        + "."
+        + _STAND_INS * any(gene.stand_ins for gene in result.panel),
         "small",
     )
 

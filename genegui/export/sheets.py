@@ -13,6 +13,8 @@ import pandas as pd
 from genegui.errors import InputError
 from genegui.export.files import replacing, write_file
 
+FOR_EXCEL = "utf-8-sig"  # Without the byte-order mark, Excel garbles Greek and Chinese in a CSV.
+
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 _EXCEL_ROWS, _EXCEL_COLUMNS = 1_048_576, 16_384
 _CELLS_AT_ONCE = 1_000_000
@@ -37,13 +39,13 @@ def write_delimited(table: pd.DataFrame, stream: TextIO, delimiter: str = ",") -
     csv.writer(stream, delimiter=delimiter).writerows(rows)
 
 
-def write_table(table: pd.DataFrame, path: Path) -> None:
+def write_table(table: pd.DataFrame, path: Path, encoding: str = "utf-8") -> None:
     """Write a workbook if the name ends in .xlsx, and otherwise CSV. The index is left out."""
     if Path(path).suffix.lower() == ".xlsx":
         write_workbook({"Table": table}, path)
         return
     with replacing(path) as stream:
-        text = io.TextIOWrapper(stream, encoding="utf-8", newline="")
+        text = io.TextIOWrapper(stream, encoding=encoding, newline="")
         write_delimited(table, text)
         text.detach()
 

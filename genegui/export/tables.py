@@ -67,13 +67,13 @@ def _with_note(table: pd.DataFrame, note: str) -> pd.DataFrame:
     return table.assign(note=note) if note else table
 
 
-def export_gene_list(dataset: Dataset, result: Result, path: Path) -> None:
-    """Write a workbook, CSV or GMT file, as the name ends."""
+def export_gene_list(dataset: Dataset, result: Result, path: Path, encoding: str = "utf-8") -> None:
+    """Write a workbook, CSV or GMT file, as the name ends. `encoding` is that of a CSV."""
     suffix = suffix_among(path, ".xlsx", ".csv", ".gmt")
     if suffix == ".gmt":
         write_file(path, _gene_sets(dataset, result).encode())
     elif suffix == ".csv":
-        write_table(panel_table(dataset, result), path)
+        write_table(panel_table(dataset, result), path, encoding)
     else:
         about = [*_PANEL_COLUMNS.items(), ("evidence", caveats.DESCRIPTIVE)]
         sheets = {"Gene panel": panel_table(dataset, result)}
@@ -121,7 +121,7 @@ def _call_columns(dataset: Dataset, y: Ints, probabilities: Floats) -> dict[str,
     return {"class": names[y], "predicted": names[probabilities.argmax(axis=1)], **by_class}
 
 
-def write_predictions(dataset: Dataset, result: Result, path: Path) -> None:
+def write_predictions(dataset: Dataset, result: Result, path: Path, encoding: str = "utf-8") -> None:
     held_out = result.predictions
     table = pd.DataFrame(
         {
@@ -131,16 +131,18 @@ def write_predictions(dataset: Dataset, result: Result, path: Path) -> None:
             **_call_columns(dataset, dataset.y[held_out.sample], held_out.probabilities),
         }
     )
-    write_table(_with_note(table, caveats.EDITED * result.edited), path)
+    write_table(_with_note(table, caveats.EDITED * result.edited), path, encoding)
 
 
-def write_application(dataset: Dataset, result: Result, application: Application, path: Path) -> None:
+def write_application(
+    dataset: Dataset, result: Result, application: Application, path: Path, encoding: str = "utf-8"
+) -> None:
     """The calls for new samples, as CSV or, with the gene matches and notes, as a workbook."""
     calls = _call_columns(dataset, application.y, application.probabilities)
     table = pd.DataFrame({"sample": application.samples, **calls, "flag": application.flags})
     table = _with_note(table, caveats.EDITED_SHORT * result.edited)
     if suffix_among(path, ".csv", ".xlsx") == ".csv":
-        write_table(table, path)
+        write_table(table, path, encoding)
         return
     notes = pd.DataFrame({"note": [*_application_notes(result, application), caveats.RESEARCH_USE]})
     write_workbook(

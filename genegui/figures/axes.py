@@ -10,6 +10,7 @@ from PySide6.QtGui import QPainter
 from genegui.figures.chart import Axis
 from genegui.figures.items import stroke
 from genegui.figures.lettering import Lettering, lettering
+from genegui.figures.overrides import contained
 from genegui.figures.palette import Theme
 
 _GAP = 7
@@ -36,6 +37,7 @@ class _AxisItem(pg.AxisItem):
         self._across = 0.0  # How far the grid lines reach.
         self.setZValue(-1000)
 
+    @contained(QRectF())
     def boundingRect(self) -> QRectF:
         return self._bounds
 
@@ -92,6 +94,7 @@ class LeftAxis(_AxisItem):
         widest = max((self._letters.width(line) for _, lines in self._ticks for line in lines), default=0)
         return widest + _GAP + self._plan_title(length + 20)
 
+    @contained()
     def paint(self, painter: QPainter, *_: Any) -> None:
         width, height = self.size().toTuple()
         for share, lines in self._ticks:
@@ -141,6 +144,7 @@ class BottomAxis(_AxisItem):
         ]
         return max(letters.width(lines[0]) for _, lines in self._ticks) * _SINE + 6
 
+    @contained()
     def paint(self, painter: QPainter, *_: Any) -> None:
         width, height = self.size().toTuple()
         letters, named = self._letters, self._axis.style == "names"

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
 from genegui.figures.chart import Band, Bars, Cells, Ink, Labels, Line, Mark, Numbers, Points
 from genegui.figures.lettering import Lettering, lettering
+from genegui.figures.overrides import contained
 from genegui.figures.palette import Theme, class_colour, class_shape
 
 FAINT = 0.25
@@ -69,6 +70,7 @@ class _Scatter(pg.ScatterPlotItem):
         super().__init__(x=np.asarray(points.x), y=np.asarray(points.y), size=points.size + 4, useCache=False)
         self._points, self._theme = points, theme
 
+    @contained()
     def paint(self, painter: QPainter, *_: Any) -> None:
         points = self._points
         centres = _mapped(_use_pixels(self, painter), points.x, points.y)
@@ -81,6 +83,7 @@ class _Curve(pg.PlotCurveItem):
         super().__init__(x, y, connect="pairs" if line.pairs else "finite", pen={"width": line.width})
         self._stroke = stroke(colour_of(line.ink, theme), line.width, line.dashed)
 
+    @contained()
     def paint(self, painter: QPainter, *_: Any) -> None:
         path = _use_pixels(self, painter).map(self.getPath())
         painter.setPen(self._stroke)
@@ -91,6 +94,7 @@ class _Curve(pg.PlotCurveItem):
 class _Overlay(pg.GraphicsObject):
     """An item that may paint anywhere in the view."""
 
+    @contained(QRectF())
     def boundingRect(self) -> QRectF:
         return self.viewRect() or QRectF()
 
@@ -100,6 +104,7 @@ class _Labels(_Overlay):
         super().__init__()
         self._labels, self._colour = labels, colour_of(labels.ink, theme).name()
 
+    @contained()
     def paint(self, painter: QPainter, *_: Any) -> None:
         to_pixels, view, letters = _use_pixels(self, painter), self.getViewBox().rect(), lettering(11)
         taken: list[QRectF] = []
@@ -126,6 +131,7 @@ class _Tiles(_Overlay):
         self._cells, self._numbers = cells, _shade_numbers(cells)
         self._shades = [*shades_of(cells, theme), QColor(*_MISSING)]
 
+    @contained()
     def paint(self, painter: QPainter, *_: Any) -> None:
         first = _use_pixels(self, painter).mapRect(QRectF(-0.5, -0.5, 1, 1))
         width, height = first.width(), first.height()

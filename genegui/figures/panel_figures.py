@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from genegui.analysis.result import Result
+from genegui.analysis.rounding import decimal
 from genegui.analysis.values import expression, expression_unit
 from genegui.data.dataset import Dataset
 from genegui.figures import caveats
@@ -119,7 +120,7 @@ def pick_frequency_figure(dataset: Dataset, result: Result) -> Figure:
         for row, name in enumerate(names)
     ]
     never = [row for row in range(len(names)) if not shares[row]]
-    stability = "" if result.stability is None else f" The panel's stability is {result.stability:.2f} out of 1."
+    stability = "" if result.stability is None else f" The panel's stability is {decimal(result.stability)} out of 1."
     return Figure(
         key="pick-frequency",
         title="How often each gene was picked",

@@ -13,6 +13,7 @@ from genegui.figures.chart import Bars, Cells, Chart, Line, Points
 from genegui.figures.items import item_for
 from genegui.figures.legend import SCALE_WIDTH, Legend, paint_scale
 from genegui.figures.lettering import lettering
+from genegui.figures.overrides import contained
 from genegui.figures.palette import Theme
 
 _MARGIN = 4
@@ -38,6 +39,7 @@ class Plot(pg.GraphicsWidget):
             self.view.addItem(item, ignoreBounds=True)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
+    @contained()
     def resizeEvent(self, event: Any) -> None:
         whole = self.rect().adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
         if min(whole.width(), whole.height()) < 2 * _LEAST_SIDE:
@@ -68,6 +70,7 @@ class Plot(pg.GraphicsWidget):
         self._left.place(QRectF(plot.left() - left, plot.top(), left, height), width, self.rect())
         self._bottom.place(QRectF(plot.left(), plot.bottom(), width, bottom), height, self.rect())
 
+    @contained()
     def paint(self, painter: QPainter, *_: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         letters = lettering(11)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QToolTip, QVBoxLayout, QWidget
 from shiboken6 import delete
 
 from genegui.figures.figure import Figure
+from genegui.figures.overrides import contained, raising_afterwards
 from genegui.figures.palette import LIGHT, Theme
 from genegui.figures.plot import Plot
 
@@ -44,6 +45,7 @@ class FigureView(QWidget):
     def tip_at(self, point: QPoint) -> str:
         return self._plot.tip_at(self._canvas.mapToScene(point)) if self._plot else ""
 
+    @contained(False)
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseMove:
             tip = escape(self.tip_at(event.position().toPoint()))
@@ -54,6 +56,7 @@ class FigureView(QWidget):
         return event.type() == QEvent.Type.ToolTip
 
 
+@raising_afterwards()
 def paint_figure(figure: Figure, painter: QPainter, target: QRectF, scale: float = 1.0) -> None:
     """Paint in the light theme, with text `scale` times its usual size."""
     source = QRectF(0, 0, target.width() / scale, target.height() / scale)

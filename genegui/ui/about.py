@@ -7,19 +7,21 @@ from genegui import __version__
 from genegui.bundled import resource
 from genegui.ui.widgets import Text, button, column, row
 
+_OWN = "GeneGUI.txt"
+
 
 class About(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("About GeneGUI")
-        self.resize(860, 560)
+        self.resize(1000, 560)
         folder = resource("licences")
         self._files = sorted(
             (path for path in folder.rglob("*") if path.is_file()),
-            key=lambda path: (path.parent != folder, str(path).lower()),
+            key=lambda path: (path.name != _OWN, path.parent != folder, str(path).lower()),
         )
         self.names = QListWidget()
-        self.names.setAccessibleName("Third-party licences")
+        self.names.setAccessibleName("Licences")
         self.names.setFixedWidth(240)
         self.names.addItems([path.relative_to(folder).as_posix().removeprefix("third-party/") for path in self._files])
         self.licence = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
@@ -35,7 +37,7 @@ class About(QDialog):
             column(
                 Text(f"GeneGUI {__version__}", "title"),
                 Text(summary),
-                Text("Third-party licences", "heading"),
+                Text("Licences", "heading"),
                 row(self.names, self.licence),
                 row(None, button("Close", self.accept, "primary")),
                 margin=20,

@@ -11,6 +11,7 @@ from PySide6.QtGui import QAction, QActionGroup, QGuiApplication
 from PySide6.QtWidgets import QMenu
 
 from genegui.progress import Progress, part
+from genegui.ui.recipes import RECIPE_SUFFIX
 from genegui.ui.run_state import Entry
 from genegui.ui.session import Session
 
@@ -29,7 +30,7 @@ def fill_menu(menu: QMenu, session: Session) -> list[QAction]:
         ("&Gene list…", export_genes),
         ("&Copy the gene list", copy_gene_list),
         ("&Held-out predictions…", export_predictions),
-        ("Recipe &file, for the command line…", export_recipe),
+        ("Recipe &file, to repeat this run…", export_recipe),
     ):
         actions.append(menu.addAction(words))
         actions[-1].triggered.connect(lambda _=False, export=export: export(session))
@@ -56,7 +57,7 @@ def export_report(session: Session) -> None:
     from genegui.export.report_content import prepare_report
 
     def write(entry: Entry, path: Path) -> None:
-        run, application, page = entry.run, entry.application, session.preferences.page
+        run, application, page = entry.run, entry.run.application, session.preferences.page
         tried = session.project().recipes_tried
 
         def work(progress: Progress) -> None:
@@ -83,11 +84,12 @@ def _step(steps: Generator[float, None, bytes]) -> float | bytes:
 
 
 def export_genes(session: Session) -> None:
+    from genegui.export.sheets import FOR_EXCEL
     from genegui.export.tables import export_gene_list
 
     def write(entry: Entry, path: Path) -> None:
         run = entry.run
-        session.write(path, lambda _: export_gene_list(run.dataset, run.result, path))
+        session.write(path, lambda _: export_gene_list(run.dataset, run.result, path, FOR_EXCEL))
 
     _export(session, "gene list", _TABLES | {".gmt": "Gene set for GSEA"}, write)
 
@@ -101,22 +103,24 @@ def copy_gene_list(session: Session) -> None:
 
 
 def export_predictions(session: Session) -> None:
+    from genegui.export.sheets import FOR_EXCEL
     from genegui.export.tables import write_predictions
 
     def write(entry: Entry, path: Path) -> None:
         run = entry.run
-        session.write(path, lambda _: write_predictions(run.dataset, run.result, path))
+        session.write(path, lambda _: write_predictions(run.dataset, run.result, path, FOR_EXCEL))
 
     _export(session, "predictions", _TABLES, write)
 
 
 def export_calls(session: Session) -> None:
+    from genegui.export.sheets import FOR_EXCEL
     from genegui.export.tables import write_application
 
     def write(entry: Entry, path: Path) -> None:
-        run, application = entry.run, entry.application
+        run, application = entry.run, entry.run.application
         if application:
-            session.write(path, lambda _: write_application(run.dataset, run.result, application, path))
+            session.write(path, lambda _: write_application(run.dataset, run.result, application, path, FOR_EXCEL))
         else:
             session.complain(f"The model has changed, so {path.name} was not saved. Classify the samples again.")
 
@@ -130,7 +134,7 @@ def export_recipe(session: Session) -> None:
         run = entry.run
         session.write(path, lambda _: save_recipe(path, run.spec, run.result.recipe))
 
-    _export(session, "recipe", {".json": "GeneGUI recipe"}, write)
+    _export(session, "recipe", {RECIPE_SUFFIX: "GeneGUI recipe"}, write)
 
 
 def export_one_figure(session: Session, figure: Figure) -> None:

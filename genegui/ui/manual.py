@@ -13,7 +13,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from genegui.bundled import manual_page
-from genegui.ui.overrides import contained
+from genegui.figures.overrides import contained
 from genegui.ui.widgets import row
 
 PAGES = {

@@ -64,6 +64,7 @@ class Menus:
         self._recent.aboutToShow.connect(self._list_recent)
         self._conditions.append((self._recent.menuAction(), lambda: session.preferences.recent_projects))
         add("Open the e&xample", session.loader.open_example)
+        add("Open a reci&pe…", session.choose_recipe, when=lambda: session.study.resolved)
         menu.addSeparator()
         add("&Save project", session.save, Key.Save, when=lambda: session.study.resolved)
         add("Save project &as…", partial(session.save, rename=True), Key.SaveAs, when=lambda: session.study.resolved)

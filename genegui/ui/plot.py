@@ -7,6 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget
 
 from genegui.figures.figure import Figure
+from genegui.figures.overrides import contained
 from genegui.figures.view import FigureView
 from genegui.progress import Progress
 from genegui.ui.exports import export_one_figure
@@ -62,10 +63,12 @@ class Plot(QFrame):
             self._key = key
             self._session.tasks.start(self._name, work, self.show_figure, self.placeholder.setText)
 
+    @contained()
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._later.start()
 
+    @contained()
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.StyleChange and self.isVisible():

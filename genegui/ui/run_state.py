@@ -12,11 +12,11 @@ from genegui.analysis.presets import EXTRAS, PRESETS
 from genegui.analysis.recipe import PERMUTATIONS, Extra, Recipe, Scheme
 from genegui.errors import InputError
 from genegui.progress import Progress
-from genegui.ui.study_state import StudyState
+from genegui.ui.study_state import StudyState, supports
 from genegui.ui.tasks import TaskRunner
 
 if TYPE_CHECKING:
-    from genegui.analysis.result import Application, Result
+    from genegui.analysis.result import Result
     from genegui.data.dataset import Dataset
     from genegui.export.project import Run
 
@@ -31,7 +31,6 @@ class Entry:
 
     run: Run
     asked: Recipe
-    application: Application | None = None
 
 
 @dataclass(frozen=True)
@@ -64,15 +63,19 @@ class RunState(QObject):
         self.swarm: tuple[float, ...] = ()
         self._preferred: Entry | None = None
         self._waiting: list[Callable[[], object]] = []
-        self._seen = (study.spec, self.recipe)
+        self._seen = self._present
         study.changed.connect(self._follow_study)
 
     @property
     def shown(self) -> Entry | None:
         """The run for the present settings. No other may be shown as the result."""
         candidates = [self._preferred, *(e for e in reversed(self.entries) if not e.run.result.edited)]
-        settings = (self._study.spec, self.recipe)
-        return next((e for e in candidates if e and (e.run.spec, e.asked) == settings), None)
+        return next((e for e in candidates if e and (e.run.dataset.study, e.run.spec, e.asked) == self._present), None)
+
+    @property
+    def _present(self) -> object:
+        resolved = self._study.resolved
+        return resolved and resolved.study, self._study.spec, self.recipe
 
     @property
     def recipe_problem(self) -> str:
@@ -94,11 +97,7 @@ class RunState(QObject):
         return any(job.entry is entry and job.title == SHUFFLING for job in self.jobs)
 
     def allows(self, scheme: Scheme) -> bool:
-        if self._study.resolved is None:
-            return False
-        design = self._study.resolved.design
-        needs = {"study-split": design.split_column, "leave-one-batch-out": design.batch_column}
-        return bool(needs.get(scheme, True))
+        return self._study.resolved is not None and supports(self._study.resolved.design, scheme)
 
     def take(self, runs: Sequence[Run], current: int | None, recipe: Recipe) -> None:
         """Start afresh, as for another study."""
@@ -117,7 +116,7 @@ class RunState(QObject):
         self.choose(replace(self.recipe, validation=replace(self.recipe.validation, scheme=scheme)))
 
     def show(self, entry: Entry) -> None:
-        """Go back to a run, and to the settings that made it."""
+        """Go back to a run on the present study, and to the settings that made it."""
         self._preferred, self.recipe = entry, entry.asked
         self._study.move_to(entry.run.spec)
         self._follow_settings()
@@ -226,12 +225,11 @@ class RunState(QObject):
         entry = self.jobs.pop(0).entry
         before = entry.run.result
         if result.edited and not before.edited:  # The validated panel stays, as a run of its own.
-            self._preferred = Entry(replace(entry.run, result=result), entry.asked)
+            self._preferred = Entry(replace(entry.run, result=result, application=None), entry.asked)
             self.entries.append(self._preferred)
         else:
-            entry.run = replace(entry.run, result=result)
-            if result.model is not before.model:
-                entry.application = None
+            calls = entry.run.application if result.model is before.model else None
+            entry.run = replace(entry.run, result=result, application=calls)
         self._advance()
 
     def _abandon(self, message: str) -> None:
@@ -250,8 +248,8 @@ class RunState(QObject):
             self._follow_settings()
 
     def _follow_settings(self) -> None:
-        if self._seen != (self._study.spec, self.recipe):
-            self._seen = (self._study.spec, self.recipe)
+        if self._seen != self._present:
+            self._seen = self._present
             self.failure = self.stopped = ""
             self.cancel_training("Training stopped because the settings changed.")
         self.changed.emit()

@@ -6,6 +6,7 @@ import gc
 import re
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,11 +19,13 @@ from genegui.progress import Progress
 from genegui.ui.loader import Attempt, Loader
 from genegui.ui.preferences import Preferences
 from genegui.ui.prompts import Prompts
-from genegui.ui.run_state import RunState
+from genegui.ui.recipes import RECIPE_SUFFIX, OpenedRecipe, open_recipe
+from genegui.ui.run_state import Entry, RunState
 from genegui.ui.study_state import Resolved, StudyState, resolve
 from genegui.ui.tasks import TaskRunner
 
 if TYPE_CHECKING:
+    from genegui.data.study import Study
     from genegui.export.project import Project
 
 PROJECT_SUFFIX = ".genegui"
@@ -31,6 +34,7 @@ PROJECT_SUFFIX = ".genegui"
 class Session(QObject):
     changed = Signal()  # Anything but progress.
     replaced = Signal(bool)  # A study was taken on; true if it only revises the last one.
+    recipe_opened = Signal()
     warmed = Signal()
     announced = Signal(str, str, object)  # A message, its tone, and the file that it is about or None.
 
@@ -43,6 +47,7 @@ class Session(QObject):
         self.loader = Loader(self.tasks, self.study, self._offer, self)
         self.path: Path | None = None
         self._saved: object = None
+        self._readings: dict[Study, Attempt] = {}  # The files behind the study of each run.
         self._writes: list[Callable[[], object]] = []
         self.runs.changed.connect(self.changed)  # It also passes on the study's changes.
         self.loader.changed.connect(self.changed)
@@ -102,8 +107,28 @@ class Session(QObject):
             self.loader.fail(f"{projects[0].name} is a project and holds its own data. Open it on its own.")
         elif projects:
             self._open_project(projects[0])
+        elif len(paths) == 1 and paths[0].suffix.lower() == RECIPE_SUFFIX:
+            self._open_recipe(paths[0])
         elif paths:
             self.loader.open(paths)
+
+    def choose_recipe(self) -> None:
+        for path in self.prompts.files_to_open("Open a recipe file, or a project for its recipe")[:1]:
+            self._open_recipe(path)
+
+    def show_run(self, entry: Entry) -> None:
+        """Go back to a run and its settings, and to the study as it was read then."""
+        study, spec = entry.run.dataset.study, entry.run.spec
+
+        def done(resolved: Resolved) -> None:
+            self._take(replace(self._readings.get(study, Attempt()), resolved=resolved))
+            self.runs.show(entry)
+            self.announced.emit("The files, too, are as they were read for this run.", "info", None)
+
+        if self.study.resolved and self.study.resolved.study == study:
+            self.runs.show(entry)
+        else:
+            self.tasks.start("load", lambda _: resolve(study, spec), done, self.complain, "Going back")
 
     def save(self, *, rename: bool = False, then: Callable[[], object] | None = None) -> None:
         if self.study.resolved is None:
@@ -180,7 +205,7 @@ class Session(QObject):
         def take(project: Project, resolved: Resolved) -> None:
             self.preferences.remember_project(path)
             self.runs.take(project.runs, project.current, project.recipe)
-            self._take(Attempt(resolved=resolved), path, False)
+            self._replace(Attempt(resolved=resolved), path)
             self._saved = self._snapshot()
             self.changed.emit()
 
@@ -189,23 +214,51 @@ class Session(QObject):
 
         self.tasks.start("load", work, done, self.loader.fail, f"Opening {path.name}")
 
+    def _open_recipe(self, path: Path) -> None:
+        if self.study.resolved is None:
+            self.loader.fail(f"{path.name} looks like a recipe, which holds no data. Open the study first.")
+            return
+        present = replace(self.study.resolved, spec=self.study.spec)
+
+        def done(opened: OpenedRecipe) -> None:
+            self.study.move_to(opened.spec)
+            self.runs.choose(opened.recipe)
+            self.recipe_opened.emit()
+            said = " ".join([f"Opened {path.name}.", *opened.remarks])
+            self.announced.emit(said, "caution" if opened.remarks else "good", None)
+
+        self.tasks.start("load", lambda _: open_recipe(path, present), done, self.complain, f"Opening {path.name}")
+
     def _offer(self, attempt: Attempt, revises: bool) -> None:
-        def take() -> None:
-            self.runs.take((), None, self.runs.recipe if revises else PRESETS["recommended"].recipe)
-            self._take(attempt, None, revises)
+        def replace_all() -> None:
+            self.runs.take((), None, PRESETS["recommended"].recipe)
+            self._replace(attempt, None)
+
+        def revise() -> None:
+            self._take(attempt)
+            self.replaced.emit(True)
+            if self.runs.entries and not self.runs.shown:
+                self.announced.emit("Earlier runs are kept. Train again to use the data as it is now.", "info", None)
 
         assert attempt.resolved
-        before = self.study.resolved
+        spec = self.study.spec
+        carried = replace(spec, layout=attempt.layout) == attempt.resolved.spec
         if not revises:
-            self.after_asking("Opening another study replaces the work that is here.", take)
-        elif self.runs.entries or (before and before.study.samples != attempt.resolved.study.samples):
-            self.after_asking("The study has changed, so the results and class edits may no longer fit it.", take)
+            self.after_asking("Opening another study replaces the work that is here.", replace_all)
+        elif carried or any(entry.run.spec == spec for entry in self.runs.entries):
+            revise()
         else:
-            take()
+            self.after_asking("The samples have changed, so your class edits no longer fit them.", revise)
 
-    def _take(self, attempt: Attempt, path: Path | None, revises: bool) -> None:
-        assert attempt.resolved
+    def _replace(self, attempt: Attempt, path: Path | None) -> None:
         self.path, self._saved = path, None
+        self._take(attempt)
+        self.replaced.emit(False)
+
+    def _take(self, attempt: Attempt) -> None:
+        assert attempt.resolved
+        used = {entry.run.dataset.study for entry in self.runs.entries}
+        self._readings = {study: reading for study, reading in self._readings.items() if study in used}
+        self._readings[attempt.resolved.study] = attempt
         self.loader.loaded, self.loader.failed = attempt, None
         self.study.take(attempt.resolved)
-        self.replaced.emit(revises)

@@ -81,7 +81,7 @@ def _summaries(session: Session) -> dict[Step, tuple[str, str]]:
 class StepTile(Tile):
     def __init__(self, step: Step, action: Callable[[], object]) -> None:
         name = step.name.capitalize()
-        badge, summary = Text(str(step + 1), "badge", wrap=False), Text(role="summary", wrap=False)
+        badge, summary = Text(str(step + 1), "badge", wrap=False), Text(role="summary")
         badge.setFixedSize(24, 24)
         badge.setAlignment(Qt.AlignmentFlag.AlignCenter)
         words = column(Text(name, "step", wrap=False), summary, None, spacing=1)
@@ -90,11 +90,13 @@ class StepTile(Tile):
         self.badge, self.summary = badge, summary
         self.setMinimumHeight(76)
 
-    def say(self, state: str, text: str) -> None:
+    def say(self, state: str, text: str, *, whole: bool = False) -> None:
+        """A line that is too long is shortened, or wrapped if it must be `whole`."""
         self.summary.ensurePolished()
         shorten = self.summary.fontMetrics().elidedText
         lines = (shorten(line, Qt.TextElideMode.ElideMiddle, _SUMMARY_WIDTH) for line in text.splitlines())
-        self.summary.setText("\n".join(lines))
+        self.summary.setWordWrap(whole)
+        self.summary.setText(text if whole else "\n".join(lines))
         self.setToolTip(tooltip(text))
         self.setAccessibleDescription(text)
         restyle(self.badge, state="current" if self.isChecked() else state)
@@ -119,4 +121,4 @@ class Rail(QFrame):
         for step, tile in self.tiles.items():
             tile.setChecked(step == current)
             tile.setEnabled(reachable(session, step))
-            tile.say(*said.get(step, ("", _PURPOSES[step])))
+            tile.say(*said.get(step, ("", _PURPOSES[step])), whole=step not in said)

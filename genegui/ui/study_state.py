@@ -12,6 +12,7 @@ from genegui.data.spec import StudySpec
 from genegui.ui.tasks import TaskRunner
 
 if TYPE_CHECKING:
+    from genegui.analysis.recipe import Scheme
     from genegui.data.dataset import Dataset
     from genegui.data.design import Design
     from genegui.data.study import Study
@@ -35,6 +36,11 @@ def resolve(study: Study, spec: StudySpec) -> Resolved:
     dataset = None if design.problem else build_dataset(study, spec)
     hash(dataset or study)
     return Resolved(study, spec, design, dataset)
+
+
+def supports(design: Design, scheme: Scheme) -> bool:
+    needs = {"study-split": design.split_column, "leave-one-batch-out": design.batch_column}
+    return bool(needs.get(scheme, True))
 
 
 class StudyState(QObject):

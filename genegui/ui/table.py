@@ -1,5 +1,6 @@
 """One model and view for every table. Cells are asked for as they are painted, so size costs nothing."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -9,7 +10,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QKeyEvent, QKeySequence, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from genegui.ui.overrides import contained
+from genegui.figures.overrides import contained
 from genegui.ui.widgets import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -19,9 +20,11 @@ ROW_HEIGHT = 28
 _ROOT = QModelIndex()
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_SELECTING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
 _MEASURED_ROWS = 40
 _WIDEST_COLUMN = 280
 _LEAST_STRETCHED = 120
+_LEAST_SQUEEZED = 80
 
 
 @dataclass(frozen=True)
@@ -190,6 +193,8 @@ class Table(QTableView):
             QGuiApplication.clipboard().setText("\n".join(lines))
         elif event.matches(QKeySequence.StandardKey.Paste):
             self.pasted.emit(QGuiApplication.clipboard().text())
+        elif event.key() == Qt.Key.Key_Space and event.modifiers() & _SELECTING:  # Qt would untick the row instead.
+            self.selectionModel().select(self.currentIndex(), self.selectionCommand(self.currentIndex(), event))
         else:
             super().keyPressEvent(event)
 
@@ -213,6 +218,15 @@ class Table(QTableView):
             self._widths.append(min(_WIDEST_COLUMN, max(cells, width(column.title)) + 20))
         self._share_width()
 
+    def _squeeze(self, widths: list[int], excess: int) -> None:
+        """Narrow the wide columns of words, if that is enough to do without a scroll bar."""
+        slack = [
+            0 if c.numeric else max(0, w - _LEAST_SQUEEZED) for c, w in zip(self.rows.columns, widths, strict=False)
+        ]
+        if 0 < excess <= sum(slack):
+            for number, share in enumerate(slack):
+                widths[number] -= math.ceil(excess * share / sum(slack))
+
     def _share_width(self) -> None:
         if not self._widths:
             return
@@ -227,6 +241,7 @@ class Table(QTableView):
             shrinks = self._stretch >= 0 or column.optional
             widths[number] = max(room, min(natural, _LEAST_STRETCHED) if shrinks else natural)
         spare = max(0, room - widths[number]) // len(widths)
+        self._squeeze(widths, widths[number] - room)
         for number, width in enumerate(widths):
             self.setColumnHidden(number, not width)
             self.setColumnWidth(number, width + spare)

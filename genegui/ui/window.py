@@ -7,13 +7,14 @@ from PySide6.QtCore import QSize, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QFrame, QMainWindow, QPushButton, QStackedWidget, QWidget
 
+from genegui.figures.overrides import contained
 from genegui.ui.footer import Activity
 from genegui.ui.menus import Menus
-from genegui.ui.overrides import contained
 from genegui.ui.panes.load import LoadPane
 from genegui.ui.panes.pane import Pane
 from genegui.ui.preferences import Preferences
 from genegui.ui.prompts import Prompts
+from genegui.ui.recipes import RECIPE_SUFFIX
 from genegui.ui.session import PROJECT_SUFFIX, Session
 from genegui.ui.steps import Rail, Step, reachable
 from genegui.ui.theme import Appearance
@@ -45,6 +46,7 @@ class Window(QMainWindow):
         self.session.replaced.connect(self._show_new_study)
         self.session.loader.changed.connect(self._show_load_failure)
         self.session.runs.trained.connect(self._show_new_result)
+        self.session.recipe_opened.connect(partial(self.go, Step.METHOD))
         self.session.warmed.connect(self._make_next_pane)
         self.setAcceptDrops(True)
         self.setMinimumSize(1080, 580)
@@ -108,7 +110,7 @@ class Window(QMainWindow):
     def go(self, step: int) -> None:
         if not reachable(self.session, Step(step)):
             return
-        if step != self.step and self.notice.property("tone") == "good":
+        if step != self.step and self.notice.property("tone") in ("good", "info"):
             self.notice.say("")
         self.step = Step(step)
         self._stack.setCurrentWidget(self.pane(self.step))
@@ -149,7 +151,7 @@ class Window(QMainWindow):
 
     def _announce(self, text: str, tone: Tone, path: Path | None) -> None:
         places = {"Open": path, "Show the folder": path.parent} if path else {}
-        if path and path.suffix in (PROJECT_SUFFIX, ".json", ".gmt"):  # Not for reading.
+        if path and path.suffix in (PROJECT_SUFFIX, RECIPE_SUFFIX, ".gmt"):  # Not for reading.
             del places["Open"]
         opens = [(words, partial(QDesktopServices.openUrl, QUrl.fromLocalFile(to))) for words, to in places.items()]
         self.notice.say(text, tone, opens)
@@ -158,7 +160,7 @@ class Window(QMainWindow):
 
     def _show_new_study(self, revised: bool) -> None:
         self.notice.say("")
-        if self.session.runs.entries:
+        if self.session.runs.entries and not revised:
             self.go(Step.REVIEW)
         elif self.step != Step.CLASSES or not revised:
             self.go(Step.LOAD)
@@ -175,17 +177,20 @@ class Window(QMainWindow):
             self.go(Step.REVIEW)
             self.next.setFocus()
 
+    @contained()
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self._was_painted:
             self._was_painted = True
             QTimer.singleShot(0, self, self.painted.emit)
 
+    @contained()
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
             self._light_drop_zone(True)
 
+    @contained()
     def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
         self._light_drop_zone(False)
 

@@ -17,8 +17,8 @@ from genegui.analysis.result import Estimate
 from genegui.errors import Cancelled, InputError
 from genegui.export.methods_text import methods_text
 from genegui.export.project import load_project, save_project
-from genegui.export.tables import gene_list_text, write_summary
-from genegui.figures.catalogue import result_figures
+from genegui.export.tables import gene_list_text, write_application, write_summary
+from genegui.figures.catalogue import application_figures, result_figures
 from genegui.methods.classifiers import CLASSIFIERS
 from genegui.methods.declaration import Choice
 from genegui.methods.selectors import SELECTORS
@@ -55,8 +55,12 @@ def npy(array):
     return stream.getvalue()
 
 
+def applied():
+    return replace(runs.plain(), application=runs.application())
+
+
 def test_every_kind_of_result_opens_as_it_was(path):
-    project = replace(runs.project_of(*(make() for make in runs.EVERY_KIND)), current=2)
+    project = replace(runs.project_of(*(make() for make in (*runs.EVERY_KIND, applied))), current=2)
     again = reopened(project, path)
     assert again == project
     assert again.study.sources == project.study.sources
@@ -123,9 +127,16 @@ def test_recipes_tried_counts_candidates_and_reseeding_but_not_repeats():
     assert runs.project_of(run, reseeded, runs.compared()).recipes_tried == 6
 
 
+def test_recipes_tried_counts_a_rerun_with_another_sample_sheet():
+    run = runs.plain()
+    relabelled = replace(run, dataset=replace(run.dataset, y=np.roll(run.dataset.y, 1)))
+    assert runs.project_of(run, relabelled).recipes_tried == 2
+
+
 def test_a_project_of_format_1_opens_and_predicts(tmp_path):
     project = load_project(FORMAT_1)
     assert [run.result.recipe.method for run in project.runs] == ["recommended", "compare", "mi-pso"]
+    assert len(project.runs[0].application.samples) == 7 and project.runs[0].application.metrics
     for run in project.runs:
         called = apply_model(run.dataset, run.result, project.study)
         assert called.probabilities == pytest.approx(run.result.model.fitted, abs=1e-6)
@@ -184,6 +195,9 @@ def test_a_bad_matrix_is_refused(path, array):
 def use(run, folder):
     assert result_figures(run.dataset, run.result)
     assert methods_text(run.dataset, run.result)
+    if run.application:
+        application_figures(run.dataset, run.application)
+        write_application(run.dataset, run.result, run.application, folder / "calls.csv")
     assert gene_list_text(run.dataset, run.result)
     write_summary(run.dataset, run.result, folder / "summary.json")
 
@@ -226,7 +240,7 @@ def tampered(members, rng):
     return {**members, name: json.dumps(document)}
 
 
-@pytest.mark.parametrize("make", [runs.plain, runs.compared, runs.swarm, runs.components])
+@pytest.mark.parametrize("make", [applied, runs.compared, runs.swarm, runs.components])
 def test_a_tampered_project_is_refused_or_usable(path, make):
     members, rng, refused = members_of(runs.project_of(make()), path), random.Random(1), 0
     for _ in range(100):

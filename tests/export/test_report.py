@@ -9,6 +9,7 @@ from pypdf import PdfReader
 from PySide6.QtGui import QFontDatabase, QPdfWriter
 
 from genegui.analysis.result import Caution
+from genegui.export import report_tables
 from genegui.export.blocks import Listing
 from genegui.export.methods_text import methods_text
 from genegui.export.project import save_project
@@ -161,3 +162,11 @@ def test_the_methods_own_up_to_every_recipe_tried():
     assert all(
         words in text for words in ("chosen from 4", "9 recipes were tried", "only for the 4", citations.TSAMARDINOS)
     )
+
+
+def test_a_table_has_no_empty_column():
+    called = runs.application()
+    unlabelled = replace(called, y=called.y * 0 - 1, flags=("",) * len(called.samples))
+    (table,) = report_tables.calls(runs.plain().dataset, unlabelled)
+    assert [column.heading for column in table.columns] == ["Sample", "Called", "Score"]
+    assert [row[0] for row in table.rows] == list(called.samples)

@@ -36,8 +36,8 @@ def launch(qtbot, tmp_path, geo_server):
     """Opens windows. The test fails if one leaves a thread, a process or a stray window behind."""
     drivers, threads = [], set(threading.enumerate())
 
-    def start():
-        drivers.append(Driver(tmp_path / "settings"))
+    def start(kind=Driver):
+        drivers.append(kind(tmp_path / "settings"))
         drivers[-1].window.resize(1280, 720)
         return drivers[-1]
 

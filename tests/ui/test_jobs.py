@@ -1,6 +1,7 @@
-"""Three real jobs, from the first screen to their exports."""
+"""Three real jobs, from the first screen to their exports, by keyboard alone."""
 
 import pandas as pd
+import pytest
 import xlsxwriter
 from pypdf import PdfReader
 
@@ -8,7 +9,13 @@ from genegui.ui.panes.classes import ClassesPane
 from genegui.ui.panes.load import LoadPane
 from genegui.ui.panes.method import MethodPane
 from genegui.ui.panes.review import ReviewPane
-from tests.ui.acting import cells, clipboard, pdf_text, select, tick, type_in
+from tests.ui.acting import cells, clipboard, pdf_text
+from tests.ui.keyboard import KeyboardDriver
+
+
+@pytest.fixture
+def app(launch):
+    return launch(KeyboardDriver)
 
 
 def test_a_geo_study_gives_a_qpcr_panel_that_classifies_patients_set_aside(app, launch, shared, tmp_path):
@@ -18,16 +25,16 @@ def test_a_geo_study_gives_a_qpcr_panel_that_classifies_patients_set_aside(app, 
     classes = app.pane(ClassesPane)
     for row, name in enumerate(cells(classes.choices.table, "Class")):
         if "healthy" in name:
-            tick(app, classes.choices.table, row, False)
+            app.toggle(classes.choices.table, row)
     assert not classes.merge.isVisible()
     assert classes.choices.grouping.text().startswith("22 patients, 19 with more than one")
     app.press(classes.choices.see_groups)
     patients = cells(classes.samples.table, "Patient")
     pairs = [row for row in range(1, len(patients)) if patients[row] == patients[row - 1]]
-    select(classes.samples.table, pairs[:3])
+    app.select(classes.samples.table, pairs[:3])
     app.press(classes.samples.leave_out_patients)
     app.next()
-    type_in(app, app.pane(MethodPane).form.genes.control, "8")
+    app.type_in(app.pane(MethodPane).form.genes.control, "8")
     app.press(app.pane(MethodPane).form.panel_only)
     app.next()
     review = app.pane(ReviewPane)
@@ -41,7 +48,7 @@ def test_a_geo_study_gives_a_qpcr_panel_that_classifies_patients_set_aside(app, 
     app.close()
     assert not app.prompts.questions
 
-    app = launch()
+    app = launch(KeyboardDriver)
     app.press(app.pane(LoadPane).start.recent.itemAt(0).widget())
     tab = app.pane(ReviewPane).new_samples
     app.turn_to(tab)
@@ -59,11 +66,11 @@ def test_imbalanced_subtypes_are_compared_adopted_and_written_up(app, shared, tm
     method = app.pane(MethodPane)
     app.press(method.cards["compare"])
     app.press(method.form.validation.toggle)
-    type_in(app, method.form.numbers["repeats"].control, "1")
+    app.type_in(method.form.numbers["repeats"].control, "1")
     app.next()
     review = app.pane(ReviewPane)
     assert "Oversampling" in review.compare.summary.text()
-    review.compare.table.selectRow(cells(review.compare.table, "Classifier").index("Logistic regression"))
+    app.select(review.compare.table, [cells(review.compare.table, "Classifier").index("Logistic regression")])
     app.press(review.compare.adopt)
     assert review.genes.isVisible() and "corrected" in review.verdict.detail.text()
     app.turn_to(review.accuracy)

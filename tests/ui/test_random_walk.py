@@ -5,9 +5,12 @@ import pandas as pd
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QAbstractButton, QLineEdit, QListWidget, QTabWidget, QWidget
 
+from genegui.analysis.presets import PRESETS
 from genegui.analysis.recipe import Validation
 from genegui.data import geo
 from genegui.data.design import build_dataset
+from genegui.data.spec import StudySpec
+from genegui.export.recipe_file import save_recipe
 from genegui.ui.panes.fields import Number
 from genegui.ui.panes.review import ReviewPane
 from genegui.ui.steps import Step
@@ -31,7 +34,9 @@ class Walker:
             write_csv(simulate((6, 8), genes=20), folder / "two.csv"),
             write_csv(simulate((4, 5, 6), genes=20, scale="raw", missing=0.05), folder / "three.csv"),
         ]
-        self.others = [folder / "empty.csv", folder / "sheet.csv", folder / "work.genegui"]
+        self.others = [folder / "empty.csv", folder / "sheet.csv", folder / "work.genegui", folder / "recipe.json"]
+        quick = replace(PRESETS["chisig"].recipe, validation=Validation(folds=2, repeats=1), permutations=0)
+        save_recipe(self.others[3], StudySpec(left_out_samples=("S001",)), quick)
         self.others[0].write_text("")
         sheet = pd.DataFrame({"sample": [f"S{n:03}" for n in range(15)], "batch": list("pqr") * 5})
         sheet.to_csv(self.others[1], index=False)

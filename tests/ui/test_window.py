@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QEvent, QObject, Qt, QUrl
@@ -30,6 +31,7 @@ from genegui.figures.palette import DARK, LIGHT
 from genegui.ui.crash import CrashReporter
 from genegui.ui.manual import PAGES
 from genegui.ui.panes.load import LoadPane
+from genegui.ui.panes.method import MethodPane
 from genegui.ui.panes.review import ReviewPane
 from genegui.ui.self_test import run_self_test
 from genegui.ui.steps import Step
@@ -135,6 +137,35 @@ def test_every_pane_fits_names_its_controls_and_keeps_text_as_text(app, tmp_path
     assert marked and all(MARKUP in tip for tip in marked)
 
 
+def test_the_rail_gives_its_hints_whole_even_in_a_wide_font(app):
+    for tile in app.window.rail.tiles.values():
+        tile.summary.setStyleSheet("font-size: 17px")
+    app.session.changed.emit()
+    assert all(tile.summary.text() == tile.accessibleDescription() for tile in app.window.rail.tiles.values())
+
+
+def test_compare_fits_the_narrowest_window(at_method):
+    app = at_method
+    app.press(app.pane(MethodPane).cards["compare"])
+    selectors, _, classifiers = app.pane(MethodPane).form.ticks.values()
+    for width, abreast in ((app.window.minimumWidth(), False), (1400, True)):
+        app.window.resize(width, 720)
+        app.wait()
+        assert not [area for area in shown(app.window, QScrollArea) if area.horizontalScrollBar().maximum()]
+        assert (selectors.y() == classifiers.y()) == abreast
+
+
+def test_the_gene_table_does_not_scroll_sideways(app, tmp_path):
+    names = ("adjacent normal liver tissue", "hepatocellular carcinoma, stage II")
+    app.open(write_csv(simulate((8, 8), genes=60, classes=names), tmp_path / "study.csv"))
+    app.session.runs.choose(replace(app.session.runs.recipe, validation=Validation(repeats=1), permutations=0))
+    app.next(3)
+    for height in range(600, 1000, 25):
+        app.window.resize(1200, height)
+        app.wait()
+        assert not app.pane(ReviewPane).genes.table.horizontalScrollBar().isVisible()
+
+
 def test_figures_follow_the_theme(app, review):
     for theme in (DARK, LIGHT):
         app.window.appearance.choose(theme)
@@ -194,7 +225,7 @@ def test_an_unexpected_error_is_logged_shown_and_survived(app, review, tmp_path,
     assert not app.session.unsaved
 
 
-def test_the_manual_and_the_licences_are_shown_offline(app, opened_outside):
+def test_the_manual_is_shown_offline(app, opened_outside):
     actions = {action.text(): action for action in app.window.findChildren(QAction)}
     actions["&Tutorial"].trigger()
     manual = app.window.menus.manual
@@ -202,10 +233,15 @@ def test_the_manual_and_the_licences_are_shown_offline(app, opened_outside):
         manual.page.anchorClicked.emit(QUrl(f"{page}.md"))
         assert manual.contents.currentItem().text() == PAGES[page] and len(manual.page.toPlainText()) > 200
     assert not manual.page.loadResource(2, QUrl("images/review.png")).isNull()
-    actions["&About GeneGUI"].trigger()
+    assert not opened_outside
+
+
+def test_about_opens_on_its_own_licence_and_lists_the_others(app, opened_outside):
+    next(action for action in app.window.findChildren(QAction) if action.text() == "&About GeneGUI").trigger()
     about = app.window.menus.about
     assert about.names.count() == sum(path.is_file() for path in resource("licences").rglob("*"))
-    assert about.licence.toPlainText() and not opened_outside
+    assert about.licence.toPlainText() == (Path(__file__).parents[2] / "LICENSE").read_text(encoding="utf-8")
+    assert not opened_outside
 
 
 START = """

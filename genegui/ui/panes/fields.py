@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 from itertools import product
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QWidget
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QDoubleSpinBox, QGridLayout, QWidget
 
+from genegui.figures.overrides import contained
 from genegui.methods.declaration import Choice, Method, Setting, Value
 from genegui.ui.widgets import Chooser, Fold, Text, column, empty, holder, row, tick_box, tooltip
 
@@ -29,6 +30,24 @@ def labelled(control: QWidget, help: Text | None = None, beside: QWidget | None 
     if help:
         grid.addWidget(help, 1, 1, 1, -1)
     return holder(grid)
+
+
+class Abreast(QWidget):
+    """Widgets side by side, or one above another where there is no room for that."""
+
+    def __init__(self, *parts: QWidget) -> None:
+        super().__init__()
+        self._parts, self._row = parts, row(*parts, spacing=12)
+        self.setLayout(self._row)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(max(part.minimumSizeHint().width() for part in self._parts), self._row.minimumSize().height())
+
+    @contained()
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        needed = sum(part.minimumSizeHint().width() + self._row.spacing() for part in self._parts)
+        fits = needed - self._row.spacing() <= self.width()
+        self._row.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
 
 
 class Number(QDoubleSpinBox):

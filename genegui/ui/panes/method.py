@@ -21,7 +21,7 @@ from genegui.ui.plot import Plot
 from genegui.ui.session import Session
 from genegui.ui.steps import Step
 from genegui.ui.table import Column, Table
-from genegui.ui.widgets import Banner, Text, Tile, card, column, duration, row, scrolling
+from genegui.ui.widgets import Banner, Text, Tile, button, card, column, duration, holder, row, scrolling
 
 _PAUSE_MS = 250  # Let the user finish typing a number before timing the recipe.
 
@@ -42,6 +42,8 @@ class MethodPane(Pane):
             self.cards[key].setAccessibleDescription(preset.help)
             cards.addWidget(self.cards[key], 1)
         self.problem = Banner()
+        self.open_recipe = button("Open a recipe…", session.choose_recipe, help="Use choices that were saved earlier.")
+        self.tools = holder(row(self.open_recipe))
         self.form = MethodForm(session)
         self.sentence, self.estimate = Text().selectable(), Text(role="accent")
         self.counts = Table("Samples in each class, before and after oversampling", stretch=0)

@@ -9,7 +9,7 @@ from genegui.analysis.recipe import FOLDS, GENES, PERMUTATIONS, REPEATS, SEED, T
 from genegui.methods.classifiers import CLASSIFIERS
 from genegui.methods.oversamplers import OVERSAMPLERS
 from genegui.methods.selectors import SELECTORS, WHOLE_ARRAY_SELECTORS
-from genegui.ui.panes.fields import MethodField, MethodTicks, SettingField, labelled
+from genegui.ui.panes.fields import Abreast, MethodField, MethodTicks, SettingField, labelled
 from genegui.ui.panes.pane import View
 from genegui.ui.session import Session
 from genegui.ui.widgets import Chooser, Fold, Text, card, column, holder, row, tick_box
@@ -43,7 +43,7 @@ class MethodForm(View):
             for stage, name, catalogue in _STAGES
         }
         self._single = holder(column(*self.stages.values(), spacing=10))
-        self._grid = holder(row(*self.ticks.values(), spacing=12))
+        self._grid = Abreast(*self.ticks.values())
         self.shuffle_grid = tick_box(
             "Also test the whole comparison against chance (slow)",
             lambda on: self._recipe(permutations=PERMUTATIONS.default if on else 0),

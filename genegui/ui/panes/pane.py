@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from genegui.ui.overrides import contained
+from genegui.figures.overrides import contained
 from genegui.ui.session import Session
 
 

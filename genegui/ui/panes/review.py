@@ -20,6 +20,7 @@ from genegui.ui.panes.review_genes import GenesTab
 from genegui.ui.panes.review_new_samples import NewSamplesTab
 from genegui.ui.panes.review_tab import interval
 from genegui.ui.panes.review_text import MethodsTab
+from genegui.ui.recipes import RECIPE_SUFFIX
 from genegui.ui.run_state import Entry
 from genegui.ui.session import PROJECT_SUFFIX, Session
 from genegui.ui.steps import Step
@@ -111,7 +112,9 @@ class ReviewPane(Pane):
         return "Train with the new settings", self._train if self.session.runs.can_train else None
 
     def receive(self, paths: list[Path]) -> None:
-        if self.new_samples.isVisible() and all(path.suffix != PROJECT_SUFFIX for path in paths):
+        if self.new_samples.isVisible() and all(
+            path.suffix.lower() not in (PROJECT_SUFFIX, RECIPE_SUFFIX) for path in paths
+        ):
             self.new_samples.apply_to_files(paths)
         else:
             super().receive(paths)
@@ -141,7 +144,9 @@ class ReviewPane(Pane):
         if (entry, result.recipe.adopted) != self._opened and entry is not self.runs.picked:
             undecided = result.comparison and result.recipe.adopted is None and not result.edited
             self.tabs.setCurrentWidget(self.compare if undecided else self.genes)
-        self._opened, self.runs.picked = (entry, result.recipe.adopted), None
+        self._opened = (entry, result.recipe.adopted)
+        if not self.session.tasks.running("load") or entry is self.runs.picked:  # Else its study is on its way.
+            self.runs.picked = None
         self._pages.setCurrentWidget(self._result)
 
     def _train(self) -> None:
@@ -153,4 +158,4 @@ class ReviewPane(Pane):
         self.tabs.setCurrentWidget(self.cautions)
 
     def _restore(self) -> None:
-        self.session.runs.show(self.session.runs.entries[-1])
+        self.session.show_run(self.session.runs.entries[-1])

@@ -92,7 +92,7 @@ class RunsTab(ResultTab):
         self.table, self.panels = Table("Runs on this study", stretch=1), Table("The panels, side by side")
         self.table.moved.connect(lambda _: self._enable())
         self.table.activated.connect(lambda: self._open())
-        self.open = button("Show this run", self._open, help="Its classes and method come back too.")
+        self.open = button("Show this run", self._open, help="Its files, classes and method come back too.")
         self.advice = Text(role="muted")
         self.setLayout(column(self.table, row(self.advice, self.open, grow=self.advice, spacing=14), self.panels))
 
@@ -110,6 +110,10 @@ class RunsTab(ResultTab):
                 return "Not validated"
             return "Testing…" if runs.shuffling(entries[row]) else _VERDICTS[results[row].verdict.level]
 
+        def recipe(row: int) -> str:
+            earlier = shown is not None and entries[row].run.dataset.study != shown.run.dataset.study
+            return recipe_name(results[row].recipe) + ", edited" * results[row].edited + " (other files)" * earlier
+
         def samples(row: int) -> str:
             return " v ".join(map(str, entries[row].run.dataset.class_counts.values()))
 
@@ -117,7 +121,7 @@ class RunsTab(ResultTab):
             len(entries),
             [
                 Column("Run", lambda row: f"{row + 1}{' (shown)' * (entries[row] is shown)}"),
-                Column("Recipe", lambda row: recipe_name(results[row].recipe) + ", edited" * results[row].edited),
+                Column("Recipe", recipe),
                 Column("Samples", samples),
                 Column("Genes", lambda row: f"{len(results[row].model.genes):,}", numeric=True),
                 Column("Balanced accuracy", score, numeric=True),
@@ -157,4 +161,4 @@ class RunsTab(ResultTab):
     def _open(self) -> None:
         self.table.setFocus()
         self.picked = self.session.runs.entries[self.table.current]
-        self.session.runs.show(self.picked)
+        self.session.show_run(self.picked)

@@ -36,11 +36,15 @@ def _columns(run: Run) -> list[Column]:
     def direction(row: int) -> str:
         return f"{'Up' if panel[row].log2_fold_change >= 0 else 'Down'} in {dataset.classes[panel[row].marks]}"
 
+    def dot(row: int) -> str:
+        """A class's colour on a gene that is down in it would read as a marker of that class."""
+        return class_colour(panel[row].marks) if panel[row].log2_fold_change >= 0 else "transparent"
+
     columns = [
         Column("#", lambda row: str(row + 1), "The rank.", numeric=True),
         Column("Gene", lambda row: dataset.symbol(genes[row])),
         Column("ID", lambda row: dataset.genes[genes[row]]),
-        Column("Direction", direction, colour=lambda row: class_colour(panel[row].marks)),
+        Column("Direction", direction, colour=dot),
         Column("Picked", lambda row: percent(panel[row].picked), "How many of the folds picked this gene.", True),
         Column(
             "log2 FC",

@@ -105,7 +105,7 @@ class NewSamplesTab(ResultTab):
     def show_state(self) -> None:
         entry, resolved = self.session.runs.shown, self.session.study.resolved
         assert entry and resolved
-        run, application = entry.run, entry.application
+        run, application = entry.run, entry.run.application
         if self._outcome_for is not run.result.model:
             self._outcome = None
         outcome = self._outcome or Outcome(Request())
@@ -114,7 +114,8 @@ class NewSamplesTab(ResultTab):
         self.left_out.setVisible(bool(spare))
         self.left_out.setToolTip(tooltip(listed(spare)))
         panel_only = [(_PANEL_ONLY, self._train_panel_only)]
-        self.problem.say(outcome.problem, "problem", panel_only * outcome.needs_whole_array)
+        earlier = " The calls below are the earlier ones." * bool(outcome.problem and application)
+        self.problem.say(outcome.problem + earlier, "problem", panel_only * outcome.needs_whole_array)
         self.offer.say(_WHOLE_ARRAY * needs_whole_array(run.dataset, run.result.pipeline), "info", panel_only)
         self._corrections.setVisible(outcome.columns is not None)
         columns = [(name, f"Classes: {name}") for name in outcome.columns or ()]
@@ -187,7 +188,7 @@ class NewSamplesTab(ResultTab):
     def _take(self, entry: Entry, run: Run, outcome: Outcome) -> None:
         if entry.run.result.model is run.result.model:  # Else another recipe was adopted meanwhile.
             self._outcome, self._outcome_for = outcome, run.result.model
-            entry.application = outcome.application
+            entry.run = replace(entry.run, application=outcome.application or entry.run.application)
             self.session.changed.emit()
 
     def _train_panel_only(self) -> None:
