@@ -21,6 +21,7 @@ PAGES = {
     "formats": "File formats",
     "methods": "Methods",
     "results": "Reading the results",
+    "accuracy": "Accuracy",
     "projects": "Projects and exports",
     "command-line": "Command line",
     "install": "Installing",

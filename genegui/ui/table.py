@@ -108,6 +108,13 @@ def _dot(colour: str) -> QIcon:
     return dot
 
 
+def _copied(column: Column, row: int) -> str:
+    """One cell of a spreadsheet, and never a formula."""
+    from genegui.export.sheets import inert  # It brings pandas, which start-up does without.
+
+    return column.text(row) if column.numeric else inert(" ".join(column.text(row).split()))
+
+
 def _tick(column: Column, row: int) -> Qt.CheckState | None:
     if column.ticked is None:
         return None
@@ -189,7 +196,7 @@ class Table(QTableView):
     @contained()
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
-            lines = ("\t".join(column.text(row) for column in self.rows.columns) for row in self.selected)
+            lines = ("\t".join(_copied(column, row) for column in self.rows.columns) for row in self.selected)
             QGuiApplication.clipboard().setText("\n".join(lines))
         elif event.matches(QKeySequence.StandardKey.Paste):
             self.pasted.emit(QGuiApplication.clipboard().text())

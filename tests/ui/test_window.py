@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 )
 
 from genegui.analysis.recipe import Validation
-from genegui.bundled import resource
+from genegui.bundled import manual_page, resource
 from genegui.figures.palette import DARK, LIGHT
 from genegui.ui.crash import CrashReporter
 from genegui.ui.manual import PAGES
@@ -229,6 +229,7 @@ def test_the_manual_is_shown_offline(app, opened_outside):
     actions = {action.text(): action for action in app.window.findChildren(QAction)}
     actions["&Tutorial"].trigger()
     manual = app.window.menus.manual
+    assert set(PAGES) == {path.stem for path in manual_page("tutorial.md").parent.glob("*.md")}
     for page in PAGES:
         manual.page.anchorClicked.emit(QUrl(f"{page}.md"))
         assert manual.contents.currentItem().text() == PAGES[page] and len(manual.page.toPlainText()) > 200
