@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -25,6 +26,7 @@ from genegui.methods.selectors import WHOLE_ARRAY_SELECTORS
 from genegui.progress import Progress, part, silent
 
 _LEADING_GENES = 20
+_OF_OTHERS = "Among the other recipes: "
 
 
 def run_recipe(dataset: Dataset, recipe: Recipe, progress: Progress = silent, *, jobs: int | None = None) -> Result:
@@ -59,15 +61,21 @@ def adopt(
     """Take one of Compare's recipes. The headline stays corrected, and the test of the whole grid still holds."""
     recipe = replace(result.recipe, adopted=candidate, extras=()).checked()
     adopted = _analyse(dataset, recipe, result.groups, result.cautions, result.comparison, progress, jobs, None)
-    return _judged(dataset, replace(adopted, permutation=result.permutation))
+    notes = (*adopted.notes, *(note for note in result.notes if note.startswith(_OF_OTHERS)))
+    return _judged(dataset, replace(adopted, permutation=result.permutation, notes=notes))
 
 
-def earlier_win(dataset: Dataset, recipe: Recipe, earlier: Iterable[Result]) -> Result | None:
+def earlier_win(dataset: Dataset, recipe: Recipe, earlier: Iterable[tuple[Dataset, Result]]) -> Result | None:
     """The Compare whose winner this recipe repeats, if any: rerunning it alone would drop the correction."""
-    for result in earlier:
-        if result.comparison and result.dataset_fingerprint == dataset.fingerprint and recipe.grid is None:
+    annotation: dict[str, Any] = {"symbols": dataset.study.symbols, "descriptions": dataset.study.descriptions}
+    for other, result in earlier:
+        if result.comparison and recipe.grid is None and result.recipe.validation == recipe.validation:
             winner = result.recipe.candidates[result.comparison.leaderboard[0].candidate]
-            if winner == recipe.pipeline.checked() and result.recipe.validation == recipe.validation:
+            # Symbols that were added since then change nothing that is learned.
+            if (
+                winner == recipe.pipeline.checked()
+                and replace(other, study=replace(other.study, **annotation)) == dataset
+            ):
                 return result
     return None
 
@@ -213,7 +221,6 @@ def _notes(
 ) -> tuple[str, ...]:
     notes = [*dataset.notes, *plan.notes, *validated.notes]
     notes += [f"{adjustment} in the final model." for adjustment in final_adjustments]
-    notes += [f"Among the other recipes: {note}" for note in of_candidates if note not in validated.notes]
     if pipeline.normalise_samples and not normalises(dataset, pipeline):
         notes.append("With so few genes, samples were not put on a common scale.")
     if pipeline.selector.key in WHOLE_ARRAY_SELECTORS:
@@ -225,6 +232,7 @@ def _notes(
         )
     if 0 < recipe.permutations < FEWEST_SHUFFLES:
         notes.append(f"Fewer than {FEWEST_SHUFFLES} shuffles cannot show significance, so none was run.")
+    notes += [_OF_OTHERS + note for note in of_candidates if note not in validated.notes]
     return tuple(dict.fromkeys(notes))
 
 

@@ -16,7 +16,7 @@ from genegui.figures import caveats
 from genegui.figures.naming import with_interval
 from genegui.methods import citations
 from genegui.methods.classifiers import CLASSIFIERS
-from genegui.methods.declaration import Choice, Method
+from genegui.methods.declaration import Choice, Method, Value, in_words
 from genegui.methods.oversamplers import OVERSAMPLERS
 from genegui.methods.selectors import SELECTORS
 from genegui.methods.transform import FEWEST_GENES_IN_AN_ARRAY
@@ -51,12 +51,8 @@ class _References:
         return [f"[{number}] {paper}" for paper, number in self._numbers.items()]
 
 
-def _value(value: object, default: object) -> str:
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    if value == default == 0:
-        return "set from the data"
-    return f"{value:g}" if isinstance(value, float) else str(value)
+def _value(value: Value, default: Value) -> str:
+    return "set from the data" if value == default == 0 and not isinstance(value, bool) else in_words(value)
 
 
 def methods_text(dataset: Dataset, result: Result, recipes_tried: int = 1) -> str:

@@ -178,7 +178,7 @@ def write_summary(dataset: Dataset, result: Result, path: Path) -> None:
         "p_value": result.permutation.p_value if result.permutation else None,
         "shuffles": len(result.permutation.shuffled) if result.permutation else 0,
         "verdict": result.verdict.level,
-        "verdict_text": f"{result.verdict.headline} {result.verdict.explanation} {result.verdict.advice}",
+        "verdict_text": f"{result.verdict.headline}. {result.verdict.explanation} {result.verdict.advice}",
         "validation": result.validation_text,
         "uncorrected_class_recall" if result.comparison else "class_recall": dict(
             zip(dataset.classes, result.class_recall, strict=True)

@@ -106,7 +106,7 @@ def _calls_figure(dataset: Dataset, application: Application) -> Figure:
         marks.append(Points(confidence[given == k], rows[given == k], key.ink, tips[given == k].tolist()))
     if flagged.any():
         marks.append(Points(confidence[flagged], rows[flagged], "warning", hollow=True, size=15))
-        legend.append(Key("Unlike any in training", "warning", "hollow"))
+        legend.append(Key("Flagged", "warning", "hollow"))
     return Figure(
         key="external-calls",
         title="Calls for the new samples",

@@ -71,11 +71,17 @@ class Method:
     def name(self, choice: Choice) -> str:
         """The label, with the settings that differ from their defaults."""
         changed = [
-            f"{setting.label.lower()} {choice.settings[setting.key]}"
+            f"{setting.label.lower()} {in_words(choice.settings[setting.key])}"
             for setting in self.settings
             if choice.settings.get(setting.key, setting.default) != setting.default
         ]
         return f"{self.label} ({', '.join(changed)})" if changed else self.label
+
+
+def in_words(value: Value) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def lazily(target: str, **fixed: Any) -> Callable[..., Any]:

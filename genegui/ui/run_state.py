@@ -125,7 +125,7 @@ class RunState(QObject):
         if not self.can_train or self.training or self._study.resolved is None:
             return
         study, spec, recipe = self._study.resolved.study, self._study.spec, self.recipe
-        earlier = [entry.run.result for entry in self.entries]
+        earlier = [(entry.run.dataset, entry.run.result) for entry in self.entries]
         self.failure, self.stopped, self.swarm = "", "", ()
 
         def work(progress: Progress) -> Run:

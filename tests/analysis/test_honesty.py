@@ -129,11 +129,14 @@ def test_the_headline_stays_corrected_when_the_winner_is_adopted_or_rerun(compar
     winner, *_, last = result.comparison.leaderboard
     assert result.metrics["balanced_accuracy"].value < winner.score.value
     adopted = run.adopt(study, result, winner.candidate)
-    assert adopted.metrics == result.metrics == run.run_recipe(study, adopted.recipe).metrics
+    assert adopted.metrics == result.metrics
+    assert adopted == run.run_recipe(study, adopted.recipe)
     assert run.adopt(study, result, last.candidate).metrics["balanced_accuracy"].value <= last.score.value
     alone = replace(result.recipe, grid=None, pipeline=result.pipeline)
-    assert run.earlier_win(study, alone, [result]) is result
-    assert run.earlier_win(simulate(), alone, [result]) is None
+    annotated = replace(study, study=replace(study.study, symbols=study.genes))
+    assert run.earlier_win(study, alone, [(study, result)]) is result
+    assert run.earlier_win(annotated, alone, [(study, result)]) is result
+    assert run.earlier_win(simulate(), alone, [(study, result)]) is None
 
 
 def test_an_edited_panel_is_not_validated():
