@@ -94,6 +94,8 @@ def shuffles(folder):
         folds = [(s.train, s.test) for s in k_fold(study.y, result.groups, 5, generator(default.seed, "shuffle", 0))]
         options = {"cv": folds, "n_permutations": len(result.permutation.shuffled), "scoring": "balanced_accuracy"}
         values = expression(study)
+        # Not timed: the peer's worker processes start and import on first use.
+        permutation_test_score(script_baseline(), values, study.y, n_jobs=-1, cv=folds, n_permutations=8)
         peer, _ = timed(lambda: permutation_test_score(script_baseline(), values, study.y, n_jobs=-1, **options))  # noqa: B023
         rows.append(row(f"Recommended with its shuffles on {name}; `permutation_test_score`", ours, peer))
     return rows
