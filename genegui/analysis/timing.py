@@ -30,11 +30,11 @@ def warm_up(progress: Progress = silent) -> None:
     """Import the libraries and compile every kernel, the default method's first."""
     tame_libraries()
     X, y = np.random.default_rng(0).normal(size=(8, 4)), np.arange(8) % 2
+    for key in ("logistic", "svm"):
+        CLASSIFIERS[key].build(X.shape, 2, 0, **CLASSIFIERS[key].choose().settings).fit(X, y)
     for step, method in enumerate(SELECTORS.values()):
         progress(step / len(SELECTORS), "Getting ready")
         method.build().fit(X, y)
-    for key in ("logistic", "svm"):
-        CLASSIFIERS[key].build(X.shape, 2, 0, **CLASSIFIERS[key].choose().settings).fit(X, y)
 
 
 def estimate_seconds(

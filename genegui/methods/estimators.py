@@ -7,38 +7,9 @@ import numpy as np
 from genegui.arrays import Floats, Ints
 from genegui.methods.dealing import deal_folds
 from genegui.methods.formula import Formula, pairwise_probabilities
-from genegui.methods.whole_array import principal_axes
+from genegui.methods.logistic import Logistic
 
 _WIDEST_HIDDEN_LAYER = 500
-_MOST_WEIGHTS_FOR_NEWTON = 300
-_WIDE = 1000
-
-
-class Logistic:
-    def __init__(self, cost: float) -> None:
-        self.cost = cost
-
-    def fit(self, X: Floats, y: Ints) -> Self:
-        from sklearn.linear_model import LogisticRegression
-
-        sizes = np.bincount(y)
-        # The penalty keeps the weights within the samples' span, so a wide problem shrinks without loss.
-        axes = principal_axes(X, len(X))[0] if X.shape[1] > max(len(X), _WIDE) else None
-        inputs = X if axes is None else X @ axes.T
-        solver = "newton-cholesky" if inputs.shape[1] * len(sizes) <= _MOST_WEIGHTS_FOR_NEWTON else "newton-cg"
-        model = LogisticRegression(C=self.cost, solver=solver)
-        model.fit(inputs, y, sample_weight=len(y) / len(sizes) / sizes[y])
-        self.formula_ = Formula(
-            weights=model.coef_ if axes is None else model.coef_ @ axes,
-            intercepts=model.intercept_,
-            fill=X.mean(axis=0),
-            pairwise=False,
-            classes=len(sizes),
-        )
-        return self
-
-    def predict_proba(self, X: Floats) -> Floats:
-        return self.formula_.probabilities(X)
 
 
 class SupportVectors:
@@ -115,8 +86,6 @@ class Stack(Vote):
     """
 
     def fit(self, X: Floats, y: Ints) -> Self:
-        from sklearn.linear_model import LogisticRegression
-
         fold = deal_folds(y, np.arange(len(y)), 5, np.random.default_rng(0))
         fold[np.bincount(y)[y] == 1] = -1  # A lone sample must stay in training, for its class to be learned.
         opinions = np.empty((len(y), len(self.members) * (y.max() + 1)))
@@ -125,7 +94,7 @@ class Stack(Vote):
             opinions[fold == held_out] = self._opinions(X[fold == held_out])
         super().fit(X, y)
         opinions[fold < 0] = self._opinions(X)[fold < 0]
-        self.judge_ = LogisticRegression().fit(opinions, y)
+        self.judge_ = Logistic(1.0, balanced=False).fit(opinions, y)
         return self
 
     def predict_proba(self, X: Floats) -> Floats:
@@ -204,12 +173,11 @@ def neighbour_vote(shape: tuple[int, int], classes: int, seed: int) -> Any:
 
 
 def committee(shape: tuple[int, int], classes: int, seed: int, *, kind: str) -> Any:
-    from sklearn.linear_model import LogisticRegression
     from sklearn.tree import DecisionTreeClassifier
 
     members = [
         SupportVectors("rbf", 1.0, width=(shape[1] / 2) ** 0.5),  # The paper's gamma of 1 / genes.
         DecisionTreeClassifier(random_state=seed),
-        LogisticRegression(solver="newton-cg", max_iter=200),
+        Logistic(1.0, balanced=False),
     ]
     return {"stacking": Stack, "hard-voting": Vote, "soft-voting": Average}[kind](members)

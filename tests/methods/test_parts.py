@@ -14,7 +14,8 @@ from sklearn.svm import SVC
 
 from genegui.methods.balancing import Balancer
 from genegui.methods.dealing import deal_folds
-from genegui.methods.estimators import Logistic, SupportVectors, neighbour_vote
+from genegui.methods.estimators import SupportVectors, neighbour_vote
+from genegui.methods.logistic import Logistic
 from genegui.methods.oversamplers import OVERSAMPLERS
 from genegui.methods.ridge_elimination import PENALTY, RidgeElimination, survival_order
 from genegui.methods.training import Matrix, Training, whole_training
@@ -126,13 +127,31 @@ def test_classifiers_agree_with_scikit_learn(sizes):
         expected = theirs.set_params(break_ties=True).fit(X, y).predict(new)
         np.testing.assert_array_equal(ours.predict_proba(new).argmax(axis=1), expected)
 
-    logistic = LogisticRegression(C=0.1, class_weight="balanced", tol=1e-8).fit(X, y)
-    np.testing.assert_allclose(Logistic(0.1).fit(X, y).predict_proba(new), logistic.predict_proba(new), atol=2e-3)
-
     calls = np.sort([KNeighborsClassifier(k).fit(X, y).predict(new) for k in (1, 3, 5)], axis=0)
     majority = (calls[0] == calls[1]) | (calls[1] == calls[2])
     voted = neighbour_vote(X.shape, len(sizes), 0).fit(X, y).predict_proba(new).argmax(axis=1)
     np.testing.assert_array_equal(voted[majority], calls[1, majority])
+
+
+@given(
+    seed=seeds,
+    sizes=st.lists(st.integers(1, 25), min_size=2, max_size=6),
+    genes=st.integers(1, 60),
+    cost=st.sampled_from([0.001, 0.1, 1, 1000]),
+    spread=st.sampled_from([0, 0.1, 1, 3]),
+    balanced=st.booleans(),
+)
+@pytest.mark.filterwarnings("ignore:.*(line search|unique classes)")
+def test_logistic_regression_is_scikit_learns(seed, sizes, genes, cost, spread, balanced):
+    rng, y = np.random.default_rng(seed), np.repeat(range(len(sizes)), sizes)
+    X = spread * (rng.normal(size=(len(y), genes)) + rng.normal(size=(len(sizes), genes))[y] + 2)
+    new = X + spread * rng.normal(size=X.shape)
+    weights = "balanced" if balanced else None
+    reference = LogisticRegression(C=cost, class_weight=weights, solver="newton-cg", tol=1e-12, max_iter=1000)
+
+    found = Logistic(cost, balanced=balanced).fit(X, y).predict_proba(new)
+
+    np.testing.assert_allclose(found, reference.fit(X, y).predict_proba(new), atol=2e-3)
 
 
 def test_logistic_regression_on_a_whole_array_is_scikit_learns():
