@@ -17,7 +17,7 @@ from genegui.errors import InputError
 from genegui.progress import Progress, silent
 
 _Record = TypeVar("_Record")
-_CHUNK = 16 << 20
+_CHUNK = 1 << 20  # Copying one holds up the window.
 _DTYPES = ("<f8", "<i8", "|b1")
 # Members are written uncompressed, so only a repacked or hostile file unpacks to more than its own size.
 _MOST_SWELLING, _SWELLING_ALLOWANCE = 10, 8 << 20

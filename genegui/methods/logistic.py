@@ -83,7 +83,7 @@ def _objective(weights: Floats, design: Floats, y: Ints, importance: Floats, pen
     """The penalised loss, and each sample's probabilities."""
     chances, loss = design @ weights.T, 0.0
     for k, j in np.ndindex(weights.shape):
-        loss += penalty[k, j] * weights[k, j] ** 2 / 2
+        loss += float(penalty[k, j] * weights[k, j] ** 2) / 2
     for i, row in enumerate(chances):
         top, own, total = -np.inf, row[y[i]], 0.0
         for score in row:
@@ -146,5 +146,5 @@ def _moved(start: Floats, length: float, direction: Floats) -> Floats:
 def _inner(a: Floats, b: Floats) -> float:
     total = 0.0
     for k, j in np.ndindex(a.shape):
-        total += a[k, j] * b[k, j]
+        total += float(a[k, j] * b[k, j])
     return total

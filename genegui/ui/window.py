@@ -88,9 +88,10 @@ class Window(QMainWindow):
         return self._panes[step]
 
     def _make_next_pane(self) -> None:
-        """One for each turn of the loop, while the user is still choosing a file."""
+        """One for each turn of the loop, and never beside a busy worker, which would make it a long turn."""
         for step in sorted(set(Step) - self._panes.keys())[:1]:
-            self.pane(step).ensurePolished()
+            if self.session.tasks.idle:
+                self.pane(step).ensurePolished()
             QTimer.singleShot(20, self, self._make_next_pane)
 
     def _chain_focus(self) -> None:
