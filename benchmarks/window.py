@@ -53,7 +53,8 @@ def first_paint(repeats=9):
     with tempfile.TemporaryDirectory() as folder:
         for program in [*seconds] * repeats:
             start = time.perf_counter()
-            subprocess.run([sys.executable, "-c", _LEAVE + program], cwd=folder, check=True, timeout=60)
+            # No timeout: with one, the wait polls in steps of 50 ms.
+            subprocess.run([sys.executable, "-c", _LEAVE + program], cwd=folder, check=True)
             seconds[program].append(time.perf_counter() - start)
     ours, peer = map(statistics.median, seconds.values())
     return [
