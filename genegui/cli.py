@@ -1,6 +1,8 @@
 """The entry point: opens the window, or runs a command. Each path imports only what it needs."""
 
 import argparse
+import atexit
+import gc
 import io
 import multiprocessing
 import sys
@@ -52,6 +54,9 @@ def _window(arguments: Sequence[str]) -> int:
 
 
 def _command(arguments: Sequence[str]) -> int:
+    # Walking the libraries' objects for cycles, as they load and again on exit, would be a fifth of a short run.
+    gc.set_threshold(*gc.get_threshold()[:2], 1000)
+    atexit.register(gc.freeze)
     from genegui import commands
 
     name = arguments[0]

@@ -9,6 +9,7 @@ from genegui.analysis import shuffling
 from genegui.analysis.engine import Engine
 from genegui.analysis.folds import plan_validation
 from genegui.analysis.recipe import Recipe
+from genegui.analysis.values import sample_levels
 from genegui.analysis.workers import tame_libraries
 from genegui.data.dataset import Dataset
 from genegui.methods.classifiers import CLASSIFIERS
@@ -43,6 +44,7 @@ def estimate_seconds(
     """Time a few real folds on this machine, and scale up."""
     recipe = recipe.checked()
     splits = plan_validation(dataset, dataset.patients, recipe.validation, recipe.seed).splits
+    sample_levels(dataset)  # These are kept, so the run will not pay for them.
     start = time.perf_counter()
     with Engine(dataset, recipe, dataset.patients, jobs) as engine:
         preparing = time.perf_counter() - start
