@@ -174,7 +174,7 @@ def plain_loop(path):
 
 def estimates(folder):
     """The Method pane's time estimate over the time taken, and how many cores were busy."""
-    ratios, cores = [], []
+    timings, cores = [], []
     for name in STUDIES:
         study = dataset(name)
         for preset in ("recommended", "chisig", "mi-pso", "compare"):
@@ -182,16 +182,23 @@ def estimates(folder):
             estimate, busy = estimate_seconds(study, chosen), sum(os.times()[:4])
             first, result = timed(lambda: run.analyse(study, chosen))  # noqa: B023
             second, result = timed(lambda: run.test_against_chance(study, result))  # noqa: B023
-            ratios.append(estimate.results / first)
+            timings.append((estimate.results, first))
             if result.permutation and len(result.permutation.shuffled) == chosen.permutations:
-                ratios.append(estimate.shuffles / second)
+                timings.append((estimate.shuffles, second))
             if first + second > 2:
                 cores.append((sum(os.times()[:4]) - busy) / (first + second))
+    ratios = {
+        "under a second": [estimate / taken for estimate, taken in timings if taken < 1],
+        "a second or more": [estimate / taken for estimate, taken in timings if taken >= 1],
+    }
     return [
-        {
-            "Work": f"Time estimates ({len(ratios)}); the time taken",
-            "Ratio": f"{min(ratios):.2f}x to {max(ratios):.2f}x",
-        },
+        *(
+            {
+                "Work": f"Time estimates of {len(some)} runs of {length}",
+                "Ratio": f"{min(some):.2f}x to {max(some):.2f}x",
+            }
+            for length, some in ratios.items()
+        ),
         {"Work": f"Busy cores of {os.cpu_count()}, in runs over 2 s", "Ratio": f"{min(cores):.1f} to {max(cores):.1f}"},
     ]
 
