@@ -22,6 +22,7 @@ PAGES = {
     "methods": "Methods",
     "results": "Reading the results",
     "accuracy": "Accuracy",
+    "papers": "The two papers",
     "projects": "Projects and exports",
     "command-line": "Command line",
     "install": "Installing",
