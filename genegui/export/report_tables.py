@@ -101,7 +101,7 @@ def genes(dataset: Dataset, result: Result) -> Iterator[Block]:
                 symbol + f" ({identifier})" * (symbol != identifier) + f": {description}" * bool(description),
                 _picked(result, gene),
                 _direction(dataset, gene),
-                f"{gene.log2_fold_change:+z.2f}".replace("-", "−"),
+                f"{gene.log2_fold_change:+.2f}".replace("-", "−"),
                 decimal(gene.auc),
                 f"{gene.q_value:.2g}" if gene.q_value >= 1e-99 else "< 1e-99",
                 ", ".join(gene_labels(dataset, [other.index for other in gene.stand_ins[:2]])),

@@ -60,7 +60,7 @@ def heat_map_figure(dataset: Dataset, result: Result) -> Figure:
 
     def tip(row: int, column: int) -> str:
         score = scores[rows[row], column]
-        return f"{names[rows[row]]} in {tips[column]}: {'missing' if np.isnan(score) else f'{score:+z.2f} SD'}"
+        return f"{names[rows[row]]} in {tips[column]}: {'missing' if np.isnan(score) else f'{score:+.2f} SD'}"
 
     marks: list[Mark] = [Cells(scores[rows], Axis("SDs from the gene's mean", -_Z_LIMIT, _Z_LIMIT), "diverging", tip)]
     strip, edges = 0.05 * len(rows), np.cumsum([0, *dataset.class_counts.values()]) - 0.5
@@ -151,8 +151,8 @@ def loadings_figure(dataset: Dataset, result: Result, loadings: np.ndarray) -> F
         shown,
         Axis("Loading", -float(f"{limit:.2g}"), float(f"{limit:.2g}")),
         "diverging",
-        lambda row, column: f"{names[row]} on {components[column]}: {shown[row, column]:+z.3f}",
-        [[(f"{value:+z.3f}".replace("-", "−"),) for value in row] for row in shown],
+        lambda row, column: f"{names[row]} on {components[column]}: {shown[row, column]:+.3f}",
+        [[(f"{value:+.3f}".replace("-", "−"),) for value in row] for row in shown],
     )
     columns = {name.lower(): row for name, row in zip(components, loadings, strict=True)}
     return Figure(

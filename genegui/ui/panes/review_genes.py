@@ -48,7 +48,7 @@ def _columns(run: Run) -> list[Column]:
         Column("Picked", lambda row: percent(panel[row].picked), "How many of the folds picked this gene.", True),
         Column(
             "log2 FC",
-            lambda row: f"{panel[row].log2_fold_change:+z.2f}",
+            lambda row: f"{panel[row].log2_fold_change:+.2f}",
             "The log2 fold change of that class against the rest; 1 is twofold.",
             True,
         ),
